@@ -9,7 +9,7 @@ from ...errors import CourseError
 from ..lms import SYSTEMS, canvas, moodle
 from ..lms.sheets import Export, Rows
 from ..people import Clue, folded
-from .roster_file import readings
+from ..tables import ROUNDED_ID, plain_id, readings
 
 _LMS_HEADINGS = {kind: words for x in SYSTEMS[::-1] for kind, words in x.ID_HEADINGS.items()}
 _HEADINGS = _LMS_HEADINGS | {
@@ -25,7 +25,6 @@ _HEADINGS = _LMS_HEADINGS | {
 }
 _MEANING = {word: meaning for meaning, words in _HEADINGS.items() for word in words.split()}
 _KINDS = ("id", "login", "email", *_LMS_HEADINGS)
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
 @dataclass
@@ -44,7 +43,7 @@ def read_roster(path: Path) -> Roster:
     """The students in a CSV or xlsx file. What cannot be read with certainty is refused."""
     found = [
         (len(columns), -start, table, columns)
-        for table in readings(path)
+        for table in readings(path, "roster")
         for start in range(min(30, len(table)))
         if (columns := _columns(table[start], table[start + 1 : start + 6]))
     ]
@@ -142,8 +141,8 @@ def _check_one_id_column(header: list[str], columns: dict[str, int], number: int
 def _student(cells: dict[str, str], kinds: list[str], number: int) -> Clue:
     ids: dict[str, str] = {}
     for kind in kinds:
-        value = _id(cells[kind])
-        if _ROUNDED.fullmatch(value):
+        value = plain_id(cells[kind])
+        if ROUNDED_ID.fullmatch(value):
             if not ids or kind in ("canvas", "moodle"):
                 raise CourseError(
                     f"row {number}: a spreadsheet has rounded an id to {value}. Use the file as "
@@ -158,15 +157,6 @@ def _student(cells: dict[str, str], kinds: list[str], number: int) -> Clue:
     if first and not last and first not in name:
         name, last = "", name
     return Clue(ids, name or f"{first} {last}".strip(), first, last, number)
-
-
-def _id(cell: str) -> str:
-    """An id without what a spreadsheet or Brightspace puts round it: ="007", '007, #007, 7.0."""
-    value = re.sub(r'^="(.*)"$', r"\1", cell).lstrip("'#").strip()
-    if re.fullmatch(r"[1-9]\d{0,2}([,\s'’]\d{3})+(\.00?)?|[1-9]\d{0,2}(\.\d{3})+(,00?)?", value):
-        return re.sub(r"\D", "", re.sub(r"[.,]00?$", "", value))
-    value = re.sub(r"^(\d+)[.,]00?$", r"\1", value)
-    return "" if not folded(value) or value.casefold() in ("n/a", "null") else value
 
 
 def _is_footer(row: list[str], clue: Clue, width: int) -> bool:

@@ -27,6 +27,7 @@ class Standing:
     marking: list[str] = field(default_factory=list)
     result: Result | None = None
     submission: Submission = field(default_factory=Submission)
+    team: list[Person] = field(default_factory=list)
 
     @property
     def note(self) -> str:
@@ -40,7 +41,7 @@ def standing(
         return Standing(entry.person, "missing")
     notes = [*entry.repairs, *result.notes]
     found = Standing(entry.person, "needs-attention", entry.folder_id, notes=notes, result=result)
-    found.remarks, found.submission = entry.remarks, submission
+    found.remarks, found.submission, found.team = entry.remarks, submission, entry.team
     marks = [submission.marks.get(cell, Mark()) for cell in points]
     by_hand = sum(mark.manual is not None and not mark.unchecked for mark in marks)
     if entry.doubt:
@@ -61,7 +62,8 @@ def standing(
     if found.status != "needs-attention":
         total = sum(mark.score or 0 for mark in marks)
         found.score = max(min(total, 0), total - submission.penalty)
-        found.to_mark = sum(mark.unchecked or mark.score is None for mark in marks)
+        counting = (mark for mark, most in zip(marks, points.values(), strict=True) if most)
+        found.to_mark = sum(mark.unchecked or mark.score is None for mark in counting)
         if total == 0 and not by_hand:
             found.remarks = [*entry.remarks, "No answer earned a mark."]
         found.remarks = found.remarks + [

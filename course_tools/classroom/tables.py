@@ -1,28 +1,32 @@
-"""A roster's cells, however a spreadsheet saved them."""
+"""The cells of a roster or a file of marks, however a spreadsheet saved them."""
 
 import csv
+import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...errors import CourseError, GameError
-from ...reading.file_formats import OLD_EXCEL, ZIP, csv_rows, decode, visible_sheets
-from ..lms.sheets import Rows
+from ..errors import CourseError, GameError
+from ..reading.file_formats import OLD_EXCEL, ZIP, csv_rows, decode, visible_sheets
+from .lms.sheets import Rows
+from .people import folded
 
 MAX_BYTES = 20_000_000
+ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
-def readings(path: Path) -> Iterator[Rows]:
+def readings(path: Path, kind: str) -> Iterator[Rows]:
     """Each table that the file might be: one for each separator, or for each sheet."""
+    file = f"The {kind} {path}"
     try:
         with path.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
     except OSError as error:
-        raise CourseError(f"The roster {path} cannot be read: {error.strerror}.") from None
+        raise CourseError(f"{file} cannot be read: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
-        raise CourseError(f"The roster {path} is over the limit of {MAX_BYTES // 10**6} MB.")
+        raise CourseError(f"{file} is over the limit of {MAX_BYTES // 10**6} MB.")
     if data.startswith((ZIP, OLD_EXCEL)):
-        yield from _sheets(data, path)
+        yield from _sheets(data, file)
         return
     text = decode(data).replace("\0", "").rstrip("\x1a")
     for separator in ",;\t|":
@@ -32,7 +36,16 @@ def readings(path: Path) -> Iterator[Rows]:
             continue
 
 
-def _sheets(data: bytes, path: Path) -> list[Rows]:
+def plain_id(cell: str) -> str:
+    """An id without what a spreadsheet or Brightspace puts round it: ="007", '007, #007, 7.0."""
+    value = re.sub(r'^="(.*)"$', r"\1", cell).lstrip("'#").strip()
+    if re.fullmatch(r"[1-9]\d{0,2}([,\s'’]\d{3})+(\.00?)?|[1-9]\d{0,2}(\.\d{3})+(,00?)?", value):
+        return re.sub(r"\D", "", re.sub(r"[.,]00?$", "", value))
+    value = re.sub(r"^(\d+)[.,]00?$", r"\1", value)
+    return "" if not folded(value) or value.casefold() in ("n/a", "null") else value
+
+
+def _sheets(data: bytes, file: str) -> list[Rows]:
     try:
         with visible_sheets(data) as sheets:
             return [
@@ -40,7 +53,7 @@ def _sheets(data: bytes, path: Path) -> list[Rows]:
                 for sheet in sheets
             ]
     except GameError as error:
-        raise CourseError(f"The roster {path} cannot be read. {error}") from error
+        raise CourseError(f"{file} cannot be read. {error}") from error
 
 
 def _shown(value: object, number_format: str | None) -> str:
