@@ -13,7 +13,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from nbgrader import api
-from sqlalchemy import Select, select
+from sqlalchemy import Select, func, select, update
 from sqlalchemy.exc import DatabaseError
 
 from ..errors import CourseError
@@ -44,6 +44,16 @@ class Submission:
     seconds_late: float = 0
 
 
+class HandMark(NamedTuple):
+    """`question` is the graded cell's key, and `answer` that of the cell which has the comment."""
+
+    student_id: str
+    question: str
+    answer: str
+    score: float | None
+    comment: str
+
+
 def cell_key(notebooks: Sized, notebook: str, cell: str) -> str:
     """What the reports call a cell. Two of an assignment's notebooks may use one name."""
     return f"{notebook}/{cell}" if len(notebooks) > 1 else cell
@@ -51,37 +61,65 @@ def cell_key(notebooks: Sized, notebook: str, cell: str) -> str:
 
 def submissions(gradebook: api.Gradebook, name: str, only: str = "") -> dict[str, Submission]:
     """Every student's submission by their id, or only this one's."""
-    assignment = gradebook.find_assignment(name)
-    notebooks = {x.id: x.name for x in assignment.notebooks}
-    handed_in, notebook = api.SubmittedAssignment, api.SubmittedNotebook
+    assignment, handed_in = gradebook.find_assignment(name), api.SubmittedAssignment
     found: dict[str, Submission] = defaultdict(Submission)
-
-    def by_notebook(*columns: Any) -> Select:
-        query = select(handed_in.student_id, *columns).select_from(handed_in)
-        query = query.join(notebook, notebook.assignment_id == handed_in.id)
-        query = query.where(handed_in.student_id == only) if only else query
-        return query.where(handed_in.assignment_id == assignment.id)
-
-    def by_cell(table: type[api.Grade] | type[api.Comment], *columns: Any) -> Select:
-        query = by_notebook(notebook.notebook_id, api.BaseCell.name, *columns)
-        query = query.join(table, table.notebook_id == notebook.id)
-        return query.join(api.BaseCell, api.BaseCell.id == table.cell_id)
-
-    timing = by_notebook(handed_in.timestamp, handed_in.extension, notebook.late_submission_penalty)
-    for student, time, extension, penalty in gradebook.db.execute(timing):
+    timing = (
+        handed_in.timestamp,
+        handed_in.extension,
+        api.SubmittedNotebook.late_submission_penalty,
+    )
+    for student, time, extension, penalty in gradebook.db.execute(
+        _by_notebook(assignment, only, *timing)
+    ):
         found[student].penalty += penalty or 0
         if time and (due := assignment.duedate):
             late = time - (due + extension if extension else due)
             found[student].seconds_late = max(0, late.total_seconds())
     grade = api.Grade
     scores = (grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade)
-    for student, home, cell, *mark in gradebook.db.execute(by_cell(grade, *scores)):
-        found[student].marks[cell_key(notebooks, notebooks[home], cell)] = Mark(*mark)
-    comments = by_cell(api.Comment, api.Comment.manual_comment)
-    for student, home, cell, comment in gradebook.db.execute(comments):
+    for (student, cell), mark in _by_cell(gradebook, name, only, *scores).items():
+        found[student].marks[cell] = Mark(*mark)
+    for (student, cell), (comment,) in _by_cell(
+        gradebook, name, only, api.Comment.manual_comment
+    ).items():
         if comment and comment.strip():
-            found[student].comments[cell_key(notebooks, notebooks[home], cell)] = comment.strip()
+            found[student].comments[cell] = comment.strip()
     return dict(found)
+
+
+def give_marks(gradebook: api.Gradebook, name: str, marks: Iterable[HandMark]) -> None:
+    """Save them as the formgrader would, but in one transaction."""
+    grades, comments = (_by_cell(gradebook, name, "", x.id) for x in (api.Grade, api.Comment))
+    for student, question, answer, given, comment in marks:
+        grade = update(api.Grade).where(api.Grade.id == grades[student, question][0])
+        gradebook.db.execute(grade.values(manual_score=given, needs_manual_grade=False))
+        if answer:
+            row = update(api.Comment).where(api.Comment.id == comments[student, answer][0])
+            gradebook.db.execute(row.values(manual_comment=comment or None))
+    gradebook.db.commit()
+
+
+def _by_notebook(assignment: api.Assignment, only: str, *columns: Any) -> Select:
+    handed_in, notebook = api.SubmittedAssignment, api.SubmittedNotebook
+    query = select(handed_in.student_id, *columns).select_from(handed_in)
+    query = query.join(notebook, notebook.assignment_id == handed_in.id)
+    query = query.where(handed_in.student_id == only) if only else query
+    return query.where(handed_in.assignment_id == assignment.id)
+
+
+def _by_cell(
+    gradebook: api.Gradebook, name: str, only: str, *columns: Any
+) -> dict[tuple[str, str], list[Any]]:
+    """These columns of Grade, or of Comment, by the student's id and the cell's key."""
+    assignment, table = gradebook.find_assignment(name), columns[0].class_
+    notebooks, notebook = {x.id: x.name for x in assignment.notebooks}, api.SubmittedNotebook
+    query = _by_notebook(assignment, only, notebook.notebook_id, api.BaseCell.name, *columns)
+    query = query.join(table, table.notebook_id == notebook.id)
+    query = query.join(api.BaseCell, api.BaseCell.id == table.cell_id)
+    return {
+        (student, cell_key(notebooks, notebooks[home], cell)): values
+        for student, home, cell, *values in gradebook.db.execute(query)
+    }
 
 
 def enrolled(gradebook: api.Gradebook) -> list[Clue]:
@@ -170,14 +208,20 @@ def timings(
     return {x.student_id: x for x in gradebook.db.scalars(query)}
 
 
-def late_or_penalised(gradebook: api.Gradebook, name: str, only: str = "") -> list[tuple[str, str]]:
-    """The student and notebook of each piece of work whose penalty may be out of date."""
-    return [
-        (student, notebook.name)
-        for student, row in timings(gradebook, name, only).items()
-        for notebook in row.notebooks
-        if row.total_seconds_late or notebook.late_submission_penalty
-    ]
+def set_penalties(
+    gradebook: api.Gradebook, name: str, rule: Callable[[str, float, float], Any], only: str = ""
+) -> None:
+    """Give each late notebook `rule(student, score, seconds late)`, held within 0 and its score."""
+    row, notebook = api.SubmittedAssignment, api.SubmittedNotebook
+    query = select(row, notebook, func.sum(api.Grade.score)).select_from(row).join(api.Assignment)
+    query = query.join(notebook, notebook.assignment_id == row.id).join(api.Grade)
+    query = query.where(api.Assignment.name == name).group_by(row.id, notebook.id)
+    query = query.where(row.student_id == only) if only else query
+    for handed_in, work, total in gradebook.db.execute(query).all():
+        late = handed_in.total_seconds_late
+        penalty = rule(handed_in.student_id, total, late) if late else None
+        work.late_submission_penalty = penalty and max(0, min(penalty, total))
+    gradebook.db.commit()
 
 
 class SubmissionRows(NamedTuple):

@@ -9,9 +9,9 @@ import re
 from collections.abc import Collection
 from copy import deepcopy
 from datetime import UTC, datetime
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
@@ -41,6 +41,20 @@ class PerDay(LateSubmissionPlugin):
         return min(score, round(score * self.share * days, 10))
 
 
+class Deadlines(NamedTuple):
+    """`extended` is by student, and `faults` say which extensions could not be followed."""
+
+    now: datetime
+    due: datetime | None
+    extended: dict[str, datetime]
+    faults: list[str]
+
+    def is_open(self, student_id: str = "") -> bool:
+        """Whether this student, or one with no extension, still has time."""
+        until = self.extended.get(student_id, self.due)
+        return until is not None and self.now <= until
+
+
 def record_due_dates(course: Course) -> None:
     """Put course.yml's due dates in the gradebook. Penalties change at the next grading."""
     with course.gradebook() as book:
@@ -62,11 +76,16 @@ def apply_lateness(course: Course, book: Gradebook, name: str, only: str = "") -
         config.AssignLatePenalties.plugin_class = PerDay
         config.PerDay.share = course.plan.late_per_day
     step = AssignLatePenalties(config=config, log=QUIET_LOG)
-    for student, notebook in gradebook.late_or_penalised(book, name, only):
-        names = {"notebook": notebook, "assignment": name, "student": student}
-        resources = {"nbgrader": names | {"db_url": course.directory.db_url}}
-        step.preprocess(NotebookNode(cells=[]), resources)
-    book.db.expire_all()  # nbgrader wrote through a connection of its own.
+    # The step itself would scan the whole gradebook for each late student, so we call its plugin.
+    step.init_plugin()
+    gradebook.set_penalties(book, name, step.plugin_inst.late_submission_penalty, only)
+
+
+def deadlines(course: Course, book: Gradebook, name: str) -> Deadlines:
+    """The dates as `apply_lateness` left them, and the time now by the same clock."""
+    is_local = _due(course, name) and not course.plan.timezone
+    now = datetime.now(None if is_local else UTC).replace(tzinfo=None)
+    return Deadlines(now, gradebook.due_date(book, name), *_extensions(course, book, name))
 
 
 def lateness_warnings(
