@@ -166,6 +166,11 @@ def _check_assignment(uploads: Sequence[Upload], others: set[str], label: str) -
             )
 
 
+def adopt_known(course: Course, name: str, records: Records, enrolled: Sequence[Clue]) -> None:
+    """Add to the records, without saving them, the students whom `collect` would find."""
+    _adopt(records, enrolled, _folder_ids(course, name))
+
+
 def _adopt(records: Records, enrolled: Sequence[Clue], folder_ids: Sequence[str]) -> None:
     """Take on the students that nbgrader's own commands, or the instructor, have added."""
     known = {x for person in records.people.by_id.values() for x in (person.id, *person.former_ids)}

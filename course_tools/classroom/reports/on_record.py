@@ -2,6 +2,7 @@
 
 from .. import gradebook
 from ..course import Course
+from ..intake.collecting import adopt_known
 from ..intake.entries import entries
 from ..intake.records import Records
 from ..results import Result
@@ -13,9 +14,11 @@ NOT_GRADED = "This work has not been graded since it came."
 
 
 def standings_on_record(course: Course, name: str, records: Records) -> list[Standing]:
+    """`records` gains any student whom only nbgrader's own commands have met."""
     points = outline_of(course.masters(name), name).points
     with course.gradebook() as book:
-        submissions = gradebook.submissions(book, name)
+        submissions = gradebook.submissions(book, name) if gradebook.is_in_use(book, name) else {}
+        adopt_known(course, name, records, gradebook.enrolled(book))
     found = []
     for entry in entries(course, name, records):
         result, marks = None, gradebook.Submission()
