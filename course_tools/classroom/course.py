@@ -113,10 +113,13 @@ class Course:
 
     def notebooks(self, name: str) -> list[str]:
         """The names of an assignment's notebooks, without .ipynb. Most have one."""
-        if name not in self.assignments():
+        folder = self.folder("source", ".", name)
+        found = sorted(path.stem for path in folder.glob("*.ipynb"))
+        # The listing has a name's true spelling, even where the disk ignores letter case.
+        if not found or name.startswith(".") or name not in os.listdir(folder.parent):
             known = ", ".join(self.assignments()) or "none"
             raise CourseError(f"The course has no assignment called {name!r}. It has: {known}.")
-        return sorted(path.stem for path in self.folder("source", ".", name).glob("*.ipynb"))
+        return found
 
     def masters(self, name: str) -> list[Master]:
         return [self.master(name, notebook) for notebook in self.notebooks(name)]

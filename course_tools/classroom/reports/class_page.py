@@ -25,7 +25,7 @@ class ProblemSummary(NamedTuple):
 
 class CommonMistake(NamedTuple):
     lesson: Lesson
-    students: int
+    students: set[str]
     problems: str
 
 
@@ -107,10 +107,10 @@ def common_mistakes(scored: Sequence[Standing]) -> list[CommonMistake]:
                 students[taught].add(student.person.id)
                 places[taught][k] = cell
     found = [
-        CommonMistake(taught, len(who), _which([x for _, x in sorted(places[taught].items())]))
+        CommonMistake(taught, who, _which([x for _, x in sorted(places[taught].items())]))
         for taught, who in students.items()
     ]
-    return sorted(found, key=lambda mistake: (-mistake.students, mistake.lesson))
+    return sorted(found, key=lambda mistake: (-len(mistake.students), mistake.lesson))
 
 
 def _solved_by_solver(student: Standing) -> str:
