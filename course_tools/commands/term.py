@@ -1,0 +1,35 @@
+"""`course-tools term`: one page and one sheet for all that has been graded."""
+
+import argparse
+from pathlib import Path
+
+from ..wording import counted
+
+
+def add_to(commands: argparse._SubParsersAction) -> None:
+    parser = commands.add_parser(
+        "term",
+        help="show every student's scores so far, and who is falling behind",
+        description="Write reports/term.html and reports/term.csv: each student by each graded "
+        "assignment, who has missed work or is slipping, and which mistakes persist. It grades "
+        "nothing.",
+    )
+    parser.add_argument(
+        "--course", metavar="DIR", type=Path, default=Path(), help="the course folder (default: .)"
+    )
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..classroom.course import Course
+    from ..classroom.term.writing import write_term
+
+    page, term, missed, slipping, _ = write_term(Course(args.course), print)
+    print(
+        f"{counted(len(term.students), 'student')}, {counted(len(term.columns), 'assignment')}: "
+        f"{len(missed)} with missed work, {len(slipping)} slipping."
+    )
+    for warning in term.warnings:
+        print(f"  {warning}")
+    print(f"The term: {page}\nBeside it is term.csv.")
+    return 0
