@@ -15,7 +15,7 @@ from ..content.paper import Check, name_of
 from ..display import Shown, mime_bundle, to_html
 from ..exercises.marking.marker import Marks
 from ..exercises.problem import Problem
-from .drawings import DRAWS, cells_of_answer, drawn_by
+from .drawings import DRAWS, cells_of_answer, drawn_by, printed_by
 from .master import Master
 from .repair import Work, is_students
 from .results import CellResult
@@ -110,10 +110,11 @@ def _written(cell: NotebookNode, heading: str, files: Mapping[Path, Path]) -> Ce
         heading_text(f"# {title.strip('# ')}") or name_of(cell),
         float(cell.metadata.nbgrader.points),
         0.0 if blank else None,
-        statement=safe_html(question, {}),
+        statement=safe_html(question, {}, keep_tex=True),
         work=work,
         is_code=cell.cell_type == "code",
-        pictures=pictures_in(cell, files),
+        pictures=pictures_in(cell, files) | drawn_by([cell]),
+        printed=printed_by([cell]),
     )
 
 
@@ -123,7 +124,7 @@ def _add_drawing(
     cells = cells_of_answer(cell, notebook.cells)
     if len(cells) > 1:
         result.score, result.work = None, "\n\n".join(x.source for x in cells)
-    result.pictures = drawn_by(cells)
+    result.pictures, result.printed = drawn_by(cells), printed_by(cells)
     for piece in cells:
         result.pictures |= pictures_in(piece, files)
     if result.score is None and not result.pictures and DRAWS.search(result.work):

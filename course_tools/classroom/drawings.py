@@ -1,4 +1,4 @@
-"""Code that the instructor marks, such as a plot: finding all of it, and the pictures it drew."""
+"""Code that the instructor marks, such as a plot: finding all of it, and what it drew and printed."""
 
 import re
 from collections.abc import Sequence
@@ -33,3 +33,15 @@ def drawn_by(cells: Sequence[NotebookNode]) -> dict[str, str]:
     bundles = (output.get("data", {}) for cell in cells for output in cell.get("outputs", []))
     pictures = [x for bundle in bundles for x in bundle.items() if x[0].startswith("image/")]
     return {f"Plot {k}": f"data:{kind};base64,{data}" for k, (kind, data) in enumerate(pictures, 1)}
+
+
+def printed_by(cells: Sequence[NotebookNode]) -> str:
+    """The text in these cells' outputs, with any error."""
+    texts = []
+    for output in (x for cell in cells for x in cell.get("outputs", [])):
+        data = output.get("data", {})
+        if output.output_type == "error":
+            texts.append(f"{output.ename}: {output.evalue}")
+        elif not any(kind.startswith("image/") for kind in data):
+            texts.append(output.get("text") or data.get("text/plain", ""))
+    return "\n".join(x.rstrip() for x in texts if x.strip())

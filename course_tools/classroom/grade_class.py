@@ -11,6 +11,8 @@ from nbgrader.api import Gradebook
 
 from ..content.files import write_whole
 from ..errors import CourseError
+from .by_hand.marks_file import read_marks
+from .by_hand.taking_in import take_in
 from .course import Course
 from .grade_one import Job, grade_one
 from .gradebook import (
@@ -40,6 +42,8 @@ def grade_class(
     download: Path | None = None,
     roster: Path | None = None,
     *,
+    marks: Sequence[Path] = (),
+    replace: bool = False,
     accept: Sequence[str] = (),
     column: str = "",
     portable: bool = False,
@@ -48,6 +52,7 @@ def grade_class(
 ) -> Report:
     """Grade what is new in a download, or in submitted/, and bring every report up to date."""
     course.masters(name)
+    rows = [row for path in marks for row in read_marks(path)]
     with only_grader(course, say), faults_explained():
         with course.gradebook() as book:
             students = enrolled(book)
@@ -68,6 +73,11 @@ def grade_class(
             say=say,
             progress=progress,
         )
+        if rows:
+            taken = take_in(course, name, rows, collected.records.people, results, replace)
+            for line in taken.lines():
+                say(line)
+            collected.warnings[:0] = taken.warnings()
         return write_reports(course, name, collected, results)
 
 

@@ -1,5 +1,7 @@
 """Put a result into the gradebook, keeping the instructor's own marks and comments."""
 
+from collections import Counter
+
 from nbgrader.api import Gradebook
 
 from .grade_one import Job
@@ -18,7 +20,9 @@ def record(book: Gradebook, job: Job, result: Result) -> None:
     """Save the marks in one transaction. Doing it twice gives the same as doing it once."""
     earlier = Result.load(job.result_file)
     rows = rows_for(book, job.name, job.master.name, job.student_id, time_in(job.timestamp))
-    if earlier and rows.set_aside(_changed_cells(earlier, result, job)):
+    changed = _changed_cells(earlier, result, job) if earlier else {}
+    result.revisions = dict(Counter(earlier.revisions if earlier else {}) + Counter(list(changed)))
+    if earlier and rows.set_aside(changed):
         # Noted before the commit, since afterwards a rerun would find no marks to move.
         earlier.set_aside = True
         earlier.save(job.result_file)

@@ -22,6 +22,7 @@ class CellResult:
     own copy; everything else is plain text, and `work` is the student's. A problem may have a
     `number`, and a `note` that is about no one part. A written answer's `work` is Markdown unless
     `is_code`, and `pictures` holds a data URI for each picture that it shows or draws.
+    `printed` is what such code printed, for its marker.
     """
 
     name: str
@@ -38,6 +39,7 @@ class CellResult:
     used_solver: bool = False
     is_code: bool = False
     pictures: dict[str, str] = field(default_factory=dict)
+    printed: str = ""
 
 
 @dataclass
@@ -47,6 +49,7 @@ class Result:
 
     `submission` is a digest of the student's files, and `fingerprint` one of all that was used.
     `set_aside` says that marks given by hand to an earlier attempt were moved to the comments.
+    `revisions` counts the later attempts that have changed each cell's work.
     """
 
     student_id: str
@@ -58,6 +61,7 @@ class Result:
     fingerprint: str = ""
     set_aside: bool = False
     advice: str = ""
+    revisions: dict[str, int] = field(default_factory=dict)
 
     def save(self, path: Path) -> None:
         stored.save(path, self, _UPGRADES)
@@ -80,7 +84,12 @@ def combined(results: Mapping[str, Result], notebooks: Sized) -> Result:
     ]
     if len(notebooks) > 1:
         cells = [replace(x, title=f"{x.name.partition('/')[0]}: {x.title}") for x in cells]
-    return replace(worst, notes=list(dict.fromkeys(notes)), cells=cells)
+    revisions = {
+        cell_key(notebooks, notebook, cell): count
+        for notebook, result in results.items()
+        for cell, count in result.revisions.items()
+    }
+    return replace(worst, notes=list(dict.fromkeys(notes)), cells=cells, revisions=revisions)
 
 
 def _from_format_1(data: dict[str, Any]) -> None:
@@ -91,4 +100,10 @@ def _from_format_1(data: dict[str, Any]) -> None:
     data.update(set_aside=SET_ASIDE in data["notes"], advice="")
 
 
-_UPGRADES = [_from_format_1]
+def _from_format_2(data: dict[str, Any]) -> None:
+    for cell in data["cells"]:
+        cell["printed"] = ""
+    data["revisions"] = {}
+
+
+_UPGRADES = [_from_format_1, _from_format_2]

@@ -14,6 +14,11 @@ def class_size(text: str) -> int:
     return int(text)
 
 
+def say(message: str) -> None:
+    # A student's file name could hold a terminal's control codes.
+    print("".join(x if x.isprintable() else " " for x in message), flush=True)
+
+
 def command_line(*arguments: object) -> str:
     """A command for the user to copy. Whoever came through run.py has no course-tools on PATH."""
     program = ["python", "run.py"] if os.environ.get("COURSE_TOOLS_LAUNCHER") else ["course-tools"]

@@ -6,6 +6,8 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ._shared import say
+
 if TYPE_CHECKING:
     from ..classroom.reports.writing import Report
 
@@ -34,6 +36,18 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         "--roster", metavar="CSV", type=Path, help="the class list or LMS export; it is remembered"
     )
     parser.add_argument(
+        "--marks",
+        metavar="CSV",
+        nargs="+",
+        action="extend",
+        type=Path,
+        default=[],
+        help="marks to take in, under the headings student_id, question, score and comment",
+    )
+    parser.add_argument(
+        "--replace", action="store_true", help="let --marks overwrite marks given by hand before"
+    )
+    parser.add_argument(
         "--accept",
         metavar="ID",
         nargs="+",
@@ -45,7 +59,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         "--column",
         metavar="HEADING",
         default="",
-        help="the column of the Canvas export to fill; it is remembered for this assignment",
+        help="the column to fill in Canvas, Blackboard or Brightspace; it is remembered",
     )
     parser.add_argument(
         "--portable", action="store_true", help="grade without isolation, as on macOS and Windows"
@@ -62,20 +76,17 @@ def run(args: argparse.Namespace) -> int:
         args.name,
         args.download,
         args.roster,
+        marks=args.marks,
+        replace=args.replace,
         accept=args.accept,
         column=args.column,
         portable=args.portable,
-        say=_say,
+        say=say,
         progress=_progress,
     )
     for line in _summary(report, args.name):
-        _say(line)
+        say(line)
     return 0
-
-
-def _say(message: str) -> None:
-    # A student's file name could hold a terminal's control codes.
-    print("".join(x if x.isprintable() else " " for x in message), flush=True)
 
 
 def _progress(done: int, total: int) -> None:
@@ -88,7 +99,7 @@ def _progress(done: int, total: int) -> None:
 
 def _summary(report: "Report", name: str) -> list[str]:
     from ..classroom.reports.grades import UNMATCHED
-    from ..wording import counted
+    from ..wording import counted, listed
 
     counts = Counter(student.status for student in report.standings)
     stuck = [
@@ -100,7 +111,7 @@ def _summary(report: "Report", name: str) -> list[str]:
         if x.remarks and x.status != "needs-attention"
     ] + report.warnings
     if to_mark := sum(student.to_mark for student in report.standings):
-        words = "still to mark. Mark in the formgrader, which `teach` opens, then grade again."
+        words = "still to mark. `mark` writes pages for that, and --marks takes their marks in."
         checks.insert(0, f"{counted(to_mark, 'written answer')} {words}")
     return [
         f"{name}: {counts['graded']} graded, {counts['repaired']} repaired, "
@@ -108,7 +119,7 @@ def _summary(report: "Report", name: str) -> list[str]:
         *_listed("Needs attention, with no score yet:", stuck),
         *_listed("Before you upload the marks:", checks),
         f"Class report: {report.folder / 'index.html'}",
-        "Beside it are grades.csv, grades.xlsx, canvas.csv and moodle.csv.",
+        f"Beside it are {listed(report.files)}.",
     ]
 
 

@@ -50,7 +50,7 @@ def outline_of(masters: Sequence[Master], name: str) -> Outline:
 
 def feedback_page(student: Standing, outline: Outline) -> str:
     title, points, places = outline
-    cells = {cell.name: cell for cell in student.result.cells} if student.result else {}
+    cells = {cell.name: cell for cell in student.cells}
     comments, sections = dict(student.submission.comments), []
     for name in places if student.score is not None else ():
         cell = cells.get(name) or CellResult(name, "written", name, points.get(name, 0))

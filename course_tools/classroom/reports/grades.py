@@ -11,15 +11,19 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from ...content.files import zipped
 from ...wording import score
-from ..lms.sheets import Rows
+from ..gradebook import Mark
+from ..lms.sheets import Rows, Verbatim
+from .feedback import Outline
 from .standing import Standing
 
 UNMATCHED = "The name of this file does not say whose it is."
 
 
-def as_csv(rows: Iterable[Sequence[str]], line_end: str = "\r\n") -> str:
+def as_csv(rows: Iterable[Sequence[str]], line_end: str = "\r\n", quote_all: bool = False) -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator=line_end).writerows(map(_inert, row) for row in rows)
+    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    writer = csv.writer(text, lineterminator=line_end, quoting=quoting)
+    writer.writerows([x if isinstance(x, Verbatim) else _inert(x) for x in row] for row in rows)
     return text.getvalue()
 
 
@@ -40,20 +44,38 @@ def grade_rows(standings: Sequence[Standing], unmatched: Sequence[str], most: fl
     ]
 
 
-def as_workbook(rows: Rows) -> bytes:
-    """The same rows for Excel, which would garble a CSV's accents and drop an id's first zeros."""
+def question_rows(standings: Sequence[Standing], outline: Outline) -> Rows:
+    """Each mark or comment that was given by hand."""
+    rows = [["student_id", "name", "question", "score", "out_of", "comment"]]
+    for student in standings:
+        for question, most in outline.points.items():
+            given, said = (
+                student.submission.marks.get(question, Mark()).manual,
+                student.submission.comments,
+            )
+            comment = "\n\n".join(said[x] for x in outline.comments[question] if x in said)
+            if student.score is not None and (comment or given is not None):
+                who = [student.person.id, student.person.name]
+                rows.append([*who, question, score(given), score(most), comment])
+    return rows
+
+
+def as_workbook(grades: Rows, by_question: Rows) -> bytes:
+    """The rows for Excel, which would garble a CSV's accents and drop an id's first zeros."""
     book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Grades", "A2"
-    for letter, width in zip("ABCDEF", (14, 28, 16, 8, 11, 100), strict=True):
-        sheet.column_dimensions[letter].width = width
-    for i, row in enumerate(rows, 1):
-        for j, (heading, text) in enumerate(zip(rows[0], row, strict=True), 1):
-            if text and i > 1 and heading in ("score", "max_score"):
-                sheet.cell(i, j, float(text))
-            elif text:
-                # Typed as text, a name such as =1+1 is never run as a formula.
-                sheet.cell(i, j, ILLEGAL_CHARACTERS_RE.sub(" ", text)).data_type = "s"
+    book.remove(book.worksheets[0])
+    for title, rows in (("Grades", grades), ("Given by hand", by_question)):
+        sheet = book.create_sheet(title)
+        sheet.freeze_panes = "A2"
+        for letter, width in zip("ABCDEF", (14, 28, 16, 8, 11, 100), strict=True):
+            sheet.column_dimensions[letter].width = width
+        for i, row in enumerate(rows, 1):
+            for j, (heading, text) in enumerate(zip(rows[0], row, strict=True), 1):
+                if text and i > 1 and heading in ("score", "max_score", "out_of"):
+                    sheet.cell(i, j, float(text))
+                elif text:
+                    # Typed as text, a name such as =1+1 is never run as a formula.
+                    sheet.cell(i, j, ILLEGAL_CHARACTERS_RE.sub(" ", text)).data_type = "s"
     book.save(data := io.BytesIO())
     # Without the time of saving, the same grades give the same file.
     with ZipFile(data) as saved:

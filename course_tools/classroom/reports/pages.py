@@ -1,7 +1,8 @@
-"""The templates of the feedback page and the class report."""
+"""The templates of the pages that instructors, markers and students are given."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -12,6 +13,11 @@ from ..written import safe_html
 
 def render(template: str, **values: object) -> str:
     return _templates().get_template(template).render(values)
+
+
+def macros(template: str) -> Any:
+    """A template's macros, as functions that return HTML."""
+    return _templates().get_template(template).module
 
 
 @cache
@@ -25,5 +31,6 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"number": score, "counted": counted, "chapter_title": chapter_title}
-    templates.filters["markdown"] = safe_html
+    # Canvas's notebook of feedback is made from the page, and needs the TeX.
+    templates.filters["markdown"] = partial(safe_html, keep_tex=True)
     return templates

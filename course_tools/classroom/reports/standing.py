@@ -8,19 +8,23 @@ from ...wording import counted, score
 from ..gradebook import Mark, Submission
 from ..intake.collecting import Entry
 from ..people import Person
-from ..results import Result
+from ..results import CellResult, Result
 
 Status = Literal["graded", "repaired", "needs-attention", "missing"]
 
 
 @dataclass
 class Standing:
-    """`notes` are for the student too; `remarks` and `marking` are for the instructor alone."""
+    """`notes` are for the student too; `remarks` and `marking` are for the instructor alone.
+
+    `score` is what the answers `earned`, less any late penalty.
+    """
 
     person: Person
     status: Status
     folder_id: str | None = None
     score: float | None = None
+    earned: float = 0
     to_mark: int = 0
     notes: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
@@ -28,6 +32,10 @@ class Standing:
     result: Result | None = None
     submission: Submission = field(default_factory=Submission)
     team: list[Person] = field(default_factory=list)
+
+    @property
+    def cells(self) -> list[CellResult]:
+        return self.result.cells if self.result else []
 
     @property
     def note(self) -> str:
@@ -60,7 +68,7 @@ def standing(
         if by_hand:
             found.marking.append(f"Marked by hand so far: {by_hand} of {len(marks)} cells.")
     if found.status != "needs-attention":
-        total = sum(mark.score or 0 for mark in marks)
+        total = found.earned = sum(mark.score or 0 for mark in marks)
         found.score = max(min(total, 0), total - submission.penalty)
         counting = (mark for mark, most in zip(marks, points.values(), strict=True) if most)
         found.to_mark = sum(mark.unchecked or mark.score is None for mark in counting)

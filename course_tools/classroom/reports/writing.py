@@ -15,17 +15,20 @@ from ..lateness import lateness_warnings
 from ..results import Result
 from .class_page import class_page
 from .feedback import feedback_page, outline_of, write_feedback
-from .grades import as_csv, as_workbook, grade_rows
-from .lms_files import lms_files
+from .grades import as_csv, as_workbook, grade_rows, question_rows
+from .lms_files import ALL_LMS_FILES, lms_files
 from .standing import Standing, standing
 
 
 @dataclass
 class Report:
+    """`files` are the sheets and zips in `folder`, beside the class report."""
+
     folder: Path
     standings: list[Standing]
     unmatched: list[str]
     warnings: list[str]
+    files: list[str]
 
 
 def write_reports(
@@ -56,7 +59,10 @@ def write_reports(
     warnings = [*(x for m in masters for x in m.paper("").warnings), *collected.warnings, *warnings]
     warnings += on_lateness
     grades = grade_rows(standings, unmatched, most)
-    files: dict[str, str | bytes] = {
+    written = ["grades.csv", "grades.xlsx", *for_lms]
+    files: dict[str, str | bytes | None] = {
+        # An LMS's file from an earlier run would hold marks that are out of date.
+        **{x: None for x in ALL_LMS_FILES if x not in for_lms},
         "grades.csv": as_csv(grades),
         **for_lms,
         "index.html": class_page(
@@ -67,16 +73,20 @@ def write_reports(
             unmatched=unmatched,
             warnings=warnings,
             links=links,
+            files=written,
         ),
         # It goes last, being the one that is most likely to be open and so locked.
-        "grades.xlsx": as_workbook(grades),
+        "grades.xlsx": as_workbook(grades, question_rows(standings, outline)),
     }
     for file, text in files.items():
         try:
-            write_if_changed(folder / file, text)
+            if text is None:
+                (folder / file).unlink(missing_ok=True)
+            else:
+                write_if_changed(folder / file, text)
         except PermissionError:
             raise CourseError(
                 f"{folder / file} cannot be written. If a spreadsheet has it open, close it and "
                 "grade again."
             ) from None
-    return Report(folder, standings, unmatched, warnings)
+    return Report(folder, standings, unmatched, warnings, written)

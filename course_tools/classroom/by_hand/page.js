@@ -1,0 +1,287 @@
+// The marking page: shows one answer, keeps each mark as it is given, and saves them as a CSV.
+
+/**
+ * @typedef {{code: string, student: string, owners: Record<string, string>, name: string,
+ *   html: string, score: number | null, comment: string}} Answer
+ * @typedef {{id: string, most: number, points: number[], unfolded: string[],
+ *   answers: Answer[]}} Question
+ * @typedef {{question: Question, answer: Answer}} Item
+ * @typedef {{score: number | null, ticks: number[], comment: string, time: number,
+ *   saved: boolean}} Mark
+ */
+
+const byId = (/** @type {string} */ id) =>
+  /** @type {HTMLInputElement} */ (document.getElementById(id));
+const all = (/** @type {string} */ selector) =>
+  /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll(selector)]);
+
+/** @type {{assignment: string, file: string, questions: Question[], problems: string}} */
+const data = JSON.parse(byId("data").textContent ?? "");
+const items = data.questions.flatMap((question) =>
+  question.answers.map((answer) => ({ question, answer })),
+);
+/** @type {Record<string, string>} */
+const problems = await new Response(
+  new Blob([Uint8Array.from(atob(data.problems), (letter) => letter.charCodeAt(0))])
+    .stream()
+    .pipeThrough(new DecompressionStream("gzip")),
+).json();
+const COMMENT_KEYS = "qwertyuiopdfghjklzxvbnm";
+
+// Keeping marks. Each has its own key, so that two open pages cannot overwrite each other's.
+
+const STORE = "course-tools:marking:1:";
+const keyOf = (/** @type {Item} */ { question, answer }) =>
+  `${STORE}${answer.code}:${question.most}:${answer.score}`;
+
+/** @param {string} key */
+function recall(key) {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} key @param {unknown} value */
+function keep(key, value) {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    byId("forgetful").hidden = false;
+  }
+}
+
+/** Only what the marker has touched is here, and only that is saved. @type {Map<Item, Mark>} */
+const marks = new Map();
+
+/** @param {Item} item */
+function restore(item) {
+  const mark = recall(keyOf(item));
+  if (mark) marks.set(item, mark);
+}
+
+/** @param {Item} item @returns {Mark} */
+function markOf(item) {
+  const { score, comment } = item.answer;
+  return marks.get(item) ?? { score, comment, ticks: [], time: Date.now(), saved: true };
+}
+
+/** @param {Item} item @param {Partial<Mark>} changes */
+function change(item, changes) {
+  marks.set(item, { ...markOf(item), saved: false, ...changes });
+  keep(keyOf(item), marks.get(item));
+}
+
+const isMarked = (/** @type {Item} */ item) => markOf(item).score !== null;
+const isUnsaved = (/** @type {Item} */ item) => isMarked(item) && !markOf(item).saved;
+
+function save() {
+  // marks_file.py takes off the apostrophe, which stops a spreadsheet from changing the text.
+  const asText = (/** @type {string} */ text) => text.replace(/^(?=[!-@[-`{-~])/, "'");
+  const inert = (/** @type {string} */ id) => (/^\d/.test(id) ? id : asText(id));
+  const quoted = (/** @type {unknown} */ cell) => `"${String(cell).replaceAll('"', '""')}"`;
+  const lines = ["student_id,question,score,comment,out_of,assignment,work"];
+  for (const item of items.filter((x) => marks.has(x) && isMarked(x))) {
+    const [{ id, most }, { score, comment }] = [item.question, markOf(item)];
+    for (const [code, student] of Object.entries(item.answer.owners)) {
+      const cells = [inert(student), inert(id), score, asText(comment.trim()), most];
+      lines.push([...cells, inert(data.assignment), code].map(quoted).join(","));
+    }
+    change(item, { saved: true });
+  }
+  if (lines.length === 1) return say("There is no mark to save yet.");
+  const link = document.createElement("a");
+  // Excel needs the byte order mark to read accents.
+  const file = new Blob(["\ufeff", lines.join("\r\n"), "\r\n"], { type: "text/csv" });
+  Object.assign(link, { href: URL.createObjectURL(file), download: data.file }).click();
+  const left = items.filter((x) => !isMarked(x)).length;
+  showMark();
+  say(`Look for ${data.file} in your downloads.${left ? ` Still unmarked: ${left}.` : ""}`);
+}
+
+// Showing an answer and its mark.
+
+const PLACE = `${STORE}place:${data.file}`;
+let current = items.find((x) => x.answer.code === recall(PLACE)) ?? items[0];
+
+const say = (/** @type {string} */ words) => void (byId("message").textContent = words);
+const boxes = () => all("#panel [data-question]:not([hidden]) [type=checkbox]");
+const paragraphs = (/** @type {string} */ text) =>
+  text
+    .split(/\n\s*\n/)
+    .map((x) => x.trim())
+    .filter(Boolean);
+const itemsOf = (/** @type {Question} */ question) => items.filter((x) => x.question === question);
+const firstUnmarked = (/** @type {Item[]} */ among) => among.find((x) => !isMarked(x));
+
+/** @param {Item | undefined} item */
+function go(item) {
+  if (!item) return;
+  current = item;
+  const { question, answer } = item;
+  keep(PLACE, answer.code);
+  for (const part of all("[data-question]")) {
+    part.hidden = data.questions[Number(part.dataset.question)] !== question;
+  }
+  const [number, count] = [question.answers.indexOf(answer) + 1, question.answers.length];
+  const size = Object.keys(answer.owners).length;
+  const who = answer.name || (size > 1 ? `a group of ${size}` : "");
+  byId("heading").textContent = `Answer ${number} of ${count}${who && `: ${who}`}`;
+  Object.assign(byId("position"), { value: number, max: count });
+  byId("most").textContent = String(question.most);
+  // Both were cleaned when the page was written, and the page's policy lets no other script run.
+  byId("work").innerHTML = answer.html;
+  byId("problems").innerHTML = problems[answer.student];
+  byId("context").hidden = !byId("problems").children.length;
+  for (const part of all("[data-problem]")) {
+    const name = part.dataset.problem ?? "";
+    part.toggleAttribute("open", question.unfolded.includes(name));
+    part.ontoggle = () => {
+      const others = question.unfolded.filter((x) => x !== name);
+      question.unfolded = part.hasAttribute("open") ? [...others, name] : others;
+    };
+  }
+  byId("answer").focus({ preventScroll: true });
+  if (byId("answer").getBoundingClientRect().top < 0) byId("answer").scrollIntoView();
+  showMark();
+  say("");
+}
+
+function showMark() {
+  const { score, ticks, comment } = markOf(current);
+  boxes().forEach((box, k) => (box.checked = ticks.includes(k)));
+  // What is being typed is left as it is.
+  if (document.activeElement !== byId("score")) byId("score").value = String(score ?? "");
+  if (document.activeElement !== byId("comment")) {
+    byId("comment").value = comment;
+    showEarlierComments();
+  }
+  const [done, unsaved] = [items.filter(isMarked).length, items.filter(isUnsaved).length];
+  Object.assign(byId("progress"), { max: items.length, value: done });
+  byId("count").textContent =
+    `${done} of ${items.length} marked${unsaved ? `, ${unsaved} not yet saved to a file` : ""}`;
+  all("[data-choose]").forEach((button, k) => {
+    const own = itemsOf(data.questions[k]);
+    button.ariaPressed = String(data.questions[k] === current.question);
+    button.children[0].textContent = `(${own.filter(isMarked).length}/${own.length})`;
+  });
+}
+
+/** In the order of first use, so that each keeps its letter. */
+function showEarlierComments() {
+  const given = itemsOf(current.question)
+    .map(markOf)
+    .sort((a, b) => a.time - b.time);
+  const said = paragraphs(markOf(current).comment);
+  const buttons = [...new Set(given.flatMap((x) => paragraphs(x.comment)))].map((text, k) => {
+    const [button, key] = [document.createElement("button"), document.createElement("kbd")];
+    key.textContent = COMMENT_KEYS.charAt(k).toUpperCase();
+    button.append(key.textContent && key, " ", text);
+    button.ariaPressed = String(said.includes(text));
+    button.onclick = () => {
+      const now = paragraphs(markOf(current).comment);
+      give({
+        comment: (now.includes(text) ? now.filter((x) => x !== text) : [...now, text]).join("\n\n"),
+      });
+    };
+    return button;
+  });
+  byId("earlier").replaceChildren(...buttons);
+}
+
+// Marking.
+
+/** @param {Partial<Mark>} changes */
+function give(changes) {
+  byId("answer").focus({ preventScroll: true });
+  change(current, changes);
+  showMark();
+  say(isMarked(current) ? `Score: ${markOf(current).score} of ${current.question.most}` : "");
+}
+
+/** With nothing ticked there is no mark: a 0 has to be meant. @param {number} point */
+function tick(point) {
+  const [{ points }, before] = [current.question, markOf(current).ticks];
+  if (point >= points.length) return;
+  const ticks = points.map((_, k) => k).filter((k) => before.includes(k) !== (k === point));
+  const sum = ticks.reduce((total, k) => total + points[k], 0);
+  give({ ticks, score: ticks.length ? Number(sum.toFixed(4)) : null });
+}
+
+function typeScore() {
+  const [text, { most }] = [byId("score").value.trim().replace(",", "."), current.question];
+  const score = /^(\d+\.?\d*|\.\d+)$/.test(text) && Number(text) <= most ? Number(text) : null;
+  change(current, { score, ticks: [] });
+  showMark();
+  say(text && score === null ? `Give a number from 0 to ${most}.` : "");
+}
+
+function next() {
+  if (!isMarked(current)) return say("Give a score first: 0 for no marks. → skips this answer.");
+  const item = firstUnmarked([...items.slice(items.indexOf(current)), ...items]);
+  if (item) return go(item);
+  byId("save").focus();
+  say("Every answer has a mark. Now save the marks.");
+}
+
+const step = (/** @type {number} */ by) => go(items[items.indexOf(current) + by]);
+
+/** @type {Record<string, () => void>} */
+const SHORTCUTS = {
+  0: () => give({ score: 0, ticks: [] }),
+  a: () => give({ score: current.question.most, ticks: [...current.question.points.keys()] }),
+  s: () => (byId("score").focus(), byId("score").select()),
+  c: () => byId("comment").focus(),
+  enter: next,
+  arrowleft: () => step(-1),
+  arrowright: () => step(1),
+};
+
+/** What a key does, or nothing if it is the browser's. @param {KeyboardEvent} event */
+function actionFor(event) {
+  const [key, target] = [event.key.toLowerCase(), /** @type {HTMLElement} */ (event.target)];
+  if (key === "s" && (event.ctrlKey || event.metaKey)) return save;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (key === "escape") return () => (byId("answer").focus({ preventScroll: true }), showMark());
+  if (target.matches("#score, #comment")) return key === "enter" && !event.shiftKey && next;
+  if (target.matches("#position") || (key === "enter" && target.matches("button, summary, a")))
+    return;
+  // On a French keyboard the top row gives digits only with Shift.
+  const digit = /^Digit(\d)$/.exec(event.code)?.[1] ?? /^\d$/.exec(key)?.[0];
+  if (digit && !current.question.points.length) return void SHORTCUTS.s(); // The digit lands there.
+  if (digit) return SHORTCUTS[digit] ?? (() => tick(Number(digit) - 1));
+  const earlier = key.length === 1 && all("#earlier button")[COMMENT_KEYS.indexOf(key)];
+  return SHORTCUTS[key] ?? (earlier && (() => earlier.click()));
+}
+
+document.onkeydown = (event) => {
+  const action = actionFor(event);
+  if (!action) return;
+  event.preventDefault();
+  if (!event.repeat || event.key.startsWith("Arrow")) action();
+};
+for (const box of all("[type=checkbox]")) box.onchange = () => tick(boxes().indexOf(box));
+all("[data-choose]").forEach((button, k) => {
+  const own = itemsOf(data.questions[k]);
+  button.onclick = () => go(firstUnmarked(own) ?? own[0]);
+});
+byId("score").oninput = typeScore;
+byId("comment").oninput = () => (change(current, { comment: byId("comment").value }), showMark());
+byId("position").onchange = () => go(itemsOf(current.question)[Number(byId("position").value) - 1]);
+byId("none").onclick = SHORTCUTS[0];
+byId("all").onclick = SHORTCUTS.a;
+byId("next").onclick = next;
+byId("back").onclick = () => step(-1);
+byId("forward").onclick = () => step(1);
+byId("save").onclick = save;
+onstorage = (event) => {
+  items.filter((item) => keyOf(item) === event.key).forEach(restore);
+  showMark();
+};
+onbeforeunload = (event) => {
+  if (!byId("forgetful").hidden && items.some(isUnsaved)) event.preventDefault();
+};
+
+items.forEach(restore);
+go(current);

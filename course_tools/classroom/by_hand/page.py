@@ -1,0 +1,98 @@
+"""One marker's page. It holds its answers as data, and page.js shows them one at a time."""
+
+import base64
+import gzip
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from ..gradebook import Mark
+from ..questions import WrittenQuestion
+from ..reports.pages import macros, render
+from ..reports.standing import Standing
+from ..results import CellResult
+from .answers import Answer
+from .photos import shrunk
+from .scheme import Scheme
+
+
+class Pile(NamedTuple):
+    """A question, by its `cell_key`, and some answers to it. `has_variants` is its notebook's."""
+
+    key: str
+    question: WrittenQuestion
+    scheme: Scheme
+    has_variants: bool
+    answers: list[Answer]
+
+
+def marking_page(
+    name: str, title: str, marker: str, file: str, piles: Sequence[Pile], names: bool
+) -> str:
+    """`file` is what the marks will be saved as."""
+    script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    everyone = {x.student.person.id: x.student for pile in piles for x in pile.answers}
+    problems = {key: macros("answer.html").problems(_problems(x)) for key, x in everyone.items()}
+    data = {
+        "assignment": name,
+        "file": file,
+        "questions": [
+            {
+                "id": pile.key,
+                "most": pile.question.points,
+                "points": [point.marks for point in pile.scheme.points],
+                "unfolded": _problems_meant(pile),
+                "answers": [_answer(x, names) for x in pile.answers],
+            }
+            for pile in piles
+        ],
+        # Each student's problems are nearly the same text, which would be most of a large page.
+        "problems": base64.b64encode(
+            gzip.compress(json.dumps(problems).encode(), mtime=0)
+        ).decode(),
+    }
+    script_digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return render(
+        "marking.html",
+        title=title,
+        marker=marker,
+        piles=piles,
+        data=data,
+        script=script,
+        script_digest=script_digest,
+    )
+
+
+def _answer(answer: Answer, names: bool) -> dict[str, object]:
+    pictures = {name: shrunk(uri) for name, uri in answer.cell.pictures.items()}
+    people = [x.person for x in answer.owners.values()]
+    held = answer.student.submission
+    given = held.marks.get(answer.cell.name, Mark()).manual
+    return {
+        "code": answer.code,
+        "student": answer.student.person.id,
+        "owners": {code: x.person.id for code, x in answer.owners.items()},
+        "name": "; ".join(x.name or x.id for x in people) if names else "",
+        "html": macros("answer.html").for_marker(replace(answer.cell, pictures=pictures)),
+        "score": given,
+        "comment": "" if given is None else held.comments.get(answer.cell.name, ""),
+    }
+
+
+def _problems(student: Standing) -> list[CellResult]:
+    return [x for x in student.cells if x.kind == "problem"]
+
+
+def _problems_meant(pile: Pile) -> list[str]:
+    """Which problems begin unfolded: those that it names or, with variants, the one above it."""
+    student = pile.answers[0].student
+    mentions = re.findall(r"(?i)\bproblems? (\d+(?:(?:, | and | or )\d+)*)", pile.question.text)
+    numbers = re.findall(r"\d+", " ".join(mentions))
+    named = [x.name for x in _problems(student) if x.number in numbers]
+    order = [x.name for x in student.cells]
+    above = [x.name for x in _problems(student) if x.name in order[: order.index(pile.key)]]
+    return named or (above[-1:] if pile.has_variants else [])

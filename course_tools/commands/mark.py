@@ -1,0 +1,56 @@
+"""`course-tools mark`: pages on which to mark an assignment's written answers, by question."""
+
+import argparse
+from pathlib import Path
+
+from ._shared import command_line, say
+
+
+def add_to(commands: argparse._SubParsersAction) -> None:
+    parser = commands.add_parser(
+        "mark",
+        help="write pages for marking the written answers",
+        description="Write a page for each marker, with their share of the written answers and "
+        "plots that have no mark yet. A page needs only a browser, and saves a file of marks for "
+        "`grade --marks`.",
+    )
+    parser.add_argument("name", metavar="NAME", help="the assignment, such as oddments")
+    parser.add_argument(
+        "--course", metavar="DIR", type=Path, default=Path(), help="the course folder (default: .)"
+    )
+    parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="where to write")
+    parser.add_argument(
+        "--markers",
+        metavar="WHO",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="the markers' names; without them there is one page",
+    )
+    parser.add_argument("--names", action="store_true", help="show the students' names")
+    parser.add_argument("--all", action="store_true", help="include answers that have a mark")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..classroom.by_hand.handing_out import hand_out
+    from ..classroom.course import Course
+    from ..classroom.grade_class import only_grader
+    from ..classroom.gradebook import faults_explained
+    from ..wording import counted
+
+    course = Course(args.course)
+    with only_grader(course, say), faults_explained():
+        pages, notes = hand_out(
+            course, args.name, args.out, args.markers, names=args.names, marked_too=args.all
+        )
+    for path, count in pages.items():
+        say(f"{path}: {counted(count, 'answer')}, {max(0.1, path.stat().st_size / 10**6):.1f} MB")
+    for note in notes:
+        say(note)
+    if pages:
+        say("Open a page in a browser, or send it to its marker. Then take in what they save:")
+        say(f"  {command_line('grade', args.name, '--course', args.course, '--marks', 'FILE')}")
+    else:
+        say(f"No written answer in {args.name} waits for a mark. --all includes those with one.")
+    return 0
