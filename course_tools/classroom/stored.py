@@ -32,7 +32,7 @@ def load(path: Path, kind: type[Record], remedy: str, upgrades: Sequence[Upgrade
             upgrade(data)
         record: Any = msgspec.convert(data, kind)
         # A field that is missing or misnamed would otherwise take its default in silence.
-        if json.loads(json.dumps(asdict(record))) != data:
+        if json.loads(json.dumps(msgspec.to_builtins(record))) != data:
             raise ValueError("it has other fields than those expected")
     except (ValueError, LookupError, TypeError, AttributeError, msgspec.ValidationError) as error:
         raise CourseError(f"{path} is damaged. Restore it from a backup, or {remedy}.") from error
