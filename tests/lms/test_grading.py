@@ -135,8 +135,7 @@ def test_what_students_write_stays_text(course, work, make_zip, make_roster, she
     mark_by_hand(course, "1", "written", 1, comment=tag)
     grade_class(course, "oddments")
     assert [row["name"] for row in sheet(course).values()][:2] == [tag, "'=1+1"]
-    for which in ("canvas", "moodle"):
-        assert not any(cell.startswith("=") for row in sheet(course, which) for cell in row)
+    assert not any(cell.startswith("=") for row in sheet(course, "canvas") for cell in row)
     assert sheet(course)[""]["name"].startswith("'=2+2")
     for html in (page(course), page(course, "1"), page(course, "2")):
         assert "<q>x" not in html
@@ -297,7 +296,7 @@ def test_killed_runs_end_in_the_same_sheets(
         run = subprocess.run([sys.executable, "-c", DOOMED, place, *words], capture_output=True)
         assert run.returncode == -9, (place, run.stderr)
     grade_class(course, "oddments", download, roster)
-    for file in ("grades.csv", "canvas.csv", "moodle.csv", "index.html"):
+    for file in ("grades.csv", "canvas.csv", "canvas-feedback.zip", "index.html"):
         ours, theirs = (x.root / "reports" / "oddments" / file for x in (course, unbroken))
         assert ours.read_bytes() == theirs.read_bytes()
     assert page(course, "2") == page(unbroken, "2")

@@ -1,10 +1,11 @@
-"""Over random classes whose names and ids collide, work and its mark reach only its authors.
+"""Over random classes whose names and ids collide, marks and feedback reach only work's authors.
 
 Each notebook is a number, with one bit set for each author, and that number is also its mark.
 For a larger run, with its figures: CLASSES=3000 pytest -s tests/lms/test_nobody_elses_mark.py
 """
 
 import os
+import re
 import shutil
 from collections import Counter
 from dataclasses import dataclass
@@ -12,12 +13,13 @@ from random import Random
 
 import pytest
 import yaml
+from lms import importers
 from traitlets.config import Config
 
 from course_tools.classroom.course import Course
 from course_tools.classroom.intake.collecting import collect
-from course_tools.classroom.lms import canvas, moodle
-from course_tools.classroom.lms.sheets import Outcome
+from course_tools.classroom.reports.lms_files import lms_files
+from course_tools.classroom.reports.standing import Standing
 from course_tools.content.files import zipped
 from course_tools.errors import CourseError
 
@@ -69,6 +71,8 @@ def a_roster(lms: str, students: list[Student], assignment: str) -> list[list[st
     if lms.startswith("moodle"):
         columns |= {"Group": "group"} if "groups" in lms else {}
         columns |= {"Grade": "", "Maximum Grade": "most"}
+    elif lms == "blackboard":
+        columns |= {f"{x} [Total Pts: {MOST} Score] |{k}": "" for k, x in enumerate(ASSIGNMENTS)}
     rows = [list(columns)]
     for x in students:
         cells = {"name": x.name, "sorted": f"{x.last}, {x.first}", "group": f"Team {x.group}"}
@@ -207,23 +211,28 @@ def check(seed, name, students, collected, marks, excused, tally) -> None:
             assert x.bit & excused and mark & excused, (seed, kind, value)
             tally["unknowable"] += 1
 
-    outcomes = [
-        Outcome(x.person, bool(x.folder_id), marks.get(x.person.id)) for x in collected.entries
+    standings = [
+        Standing(x.person, "graded", x.folder_id, marks.get(x.person.id)) for x in collected.entries
     ]
-    for person, _, mark in outcomes:
+    for person, mark in ((x.person, x.score) for x in standings):
         for kind, value in (
             person.ids.items() if mark and not person.name.startswith("Team") else ()
         ):
             # Another assignment's Moodle id carries none of this one's marks.
             if "/" not in kind or kind == f"moodle/{name}":
                 assert_theirs(kind, value, mark)
-    records = collected.records
-    for row in canvas.sheet(outcomes, records.canvas, name, MOST).rows[2:]:
-        assert_theirs("canvas", row[1], int(row[-1]))
-    header, *rows = moodle.sheet(outcomes, records.of(name).worksheet, name, MOST).rows
-    for row in rows:
-        if mark := row[header.index("Grade")]:
-            assert_theirs(f"moodle/{name}", row[0].removeprefix("Participant "), int(mark))
+    pages = {x.folder_id: f"<main>{x.score}</main>" for x in standings if x.folder_id}
+    for file, content in lms_files(name, collected.records, standings, MOST, pages)[0].items():
+        lms = file.partition(".")[0].partition("-")[0]
+        for key, sent in importers.read(file, content).items():
+            if file == "brightspace.csv":
+                ids = dict(zip(("id", "login"), key, strict=True))
+            else:
+                kind = {"moodle": f"moodle/{name}", "blackboard": "login"}.get(lms, lms)
+                ids = {kind: key[0] if file == "canvas-feedback.zip" else key}
+            for kind, value in ids.items():
+                assert_theirs(kind, value, int(re.search(r"\d+", str(sent))[0]))
+            tally[file] += 1
 
 
 @pytest.mark.parametrize(
@@ -237,3 +246,5 @@ def test_work_never_lands_with_another_person(lms, tmp_path):
         shutil.rmtree(tmp_path / "class")
     print(lms, dict(sorted(tally.items())))
     assert tally["all: held"] < tally["all: sent"] / 2
+    if lms in ("canvas", "moodle", "blackboard", "brightspace"):
+        assert tally[f"{lms}.csv"] and (lms == "blackboard" or tally[f"{lms}-feedback.zip"])

@@ -7,7 +7,7 @@ from course_tools.classroom.grade_class import grade_class
 from course_tools.classroom.intake.collecting import collect
 from course_tools.classroom.intake.roster import read_roster
 from course_tools.classroom.lms import canvas, moodle
-from course_tools.classroom.lms.sheets import Outcome, points_in
+from course_tools.classroom.lms.sheets import Marked, Outcome, points_in
 from course_tools.classroom.people import Person
 from course_tools.classroom.reports.grades import as_csv
 from course_tools.classroom.reports.lms_files import lms_files
@@ -33,12 +33,12 @@ def outcomes(kind: str) -> list[Outcome]:
 
 
 def for_canvas(make_roster, title="Oddments (5)", points="20.00"):
-    export = read_roster(make_roster(CANVAS.format(title=title, points=points))).canvas
-    return canvas.sheet(outcomes("canvas"), export, "oddments", 20)
+    export = read_roster(make_roster(CANVAS.format(title=title, points=points))).export
+    return canvas.sheet(Marked("oddments", 20, outcomes("canvas"), export))
 
 
 def test_canvas_gets_its_own_column_and_no_other_grade(make_roster):
-    rows, warnings = for_canvas(make_roster)
+    rows, warnings, _ = for_canvas(make_roster)
     assert rows == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Oddments (5)"],
         ["Points Possible", "", "", "", "", "20"],
@@ -53,23 +53,21 @@ def test_canvas_gets_its_own_column_and_no_other_grade(make_roster):
 
 @pytest.mark.parametrize("points", ["10.00", '"10,00"', "10"])
 def test_scores_are_scaled_to_the_lms_and_it_is_said(make_roster, points):
-    rows, warnings = for_canvas(make_roster, points=points)
+    rows, warnings, _ = for_canvas(make_roster, points=points)
     assert [rows[1][-1], rows[2][-1]] == ["10", "8.25"]
     assert "scaled to 10" in warnings[-1]
 
 
 @pytest.mark.parametrize("title", ["Homework 3 (5)", "Peer Oddments (5)", "Odd ments (5)"])
 def test_a_column_with_another_title_is_left_alone(make_roster, title):
-    rows, warnings = for_canvas(make_roster, title=title)
+    rows, warnings, _ = for_canvas(make_roster, title=title)
     assert [row[-1] for row in rows] == ["oddments", "20", "16.5", "3", "20"]
     assert f'--column and its heading: "Quiz (4)" or "{title}"' in warnings[0]
 
 
 def test_of_two_columns_with_the_title_neither_is_filled(make_roster):
-    text = CANVAS.format(title="Quiz (5)", points="20")
-    rows, warnings = canvas.sheet(
-        outcomes("canvas"), read_roster(make_roster(text)).canvas, "quiz", 20
-    )
+    export = read_roster(make_roster(CANVAS.format(title="Quiz (5)", points="20"))).export
+    rows, warnings, _ = canvas.sheet(Marked("quiz", 20, outcomes("canvas"), export))
     assert (len(rows), "--column" in warnings[0]) == (1, True)
 
 
@@ -93,7 +91,7 @@ def test_a_named_column_is_remembered_by_its_id(shelf, make_roster, column):
 
 @pytest.mark.parametrize("column", ["Week", "Section", "Current Score", "Quiz"])
 def test_a_name_that_is_no_one_assignments_column_is_refused(shelf, make_roster, column):
-    with pytest.raises(CourseError, match="Give Canvas's export"):
+    with pytest.raises(CourseError, match="Give the export"):
         filled(shelf, column=column)
     with pytest.raises(CourseError, match="no one column"):
         filled(shelf, roster=make_roster(CANVAS.format(title="Quiz (5)", points=1)), column=column)
@@ -109,15 +107,15 @@ def test_the_command_says_which_column_it_fills(course, make_zip, make_roster, c
 def test_moodle_is_sent_no_old_grade_and_no_old_comment(make_roster):
     text = "Identifier,Grade,Maximum Grade,Grade can be changed,Feedback comments\n"
     text += "Participant 1,1,20,No,- good\nParticipant 3,9,20,Yes,\nParticipant 5,,20,Yes,\n"
-    export = read_roster(make_roster(text)).moodle
-    rows, warnings = moodle.sheet(outcomes("moodle/oddments"), export, "oddments", 19)
+    export = read_roster(make_roster(text)).worksheet
+    rows, warnings, _ = moodle.sheet(Marked("oddments", 19, outcomes("moodle/oddments"), export))
     assert ([row[1] for row in rows[1:]], len(rows[0])) == (["17.37", "", "21.05"], 4)
     assert "skip s1, whose grade is locked" in warnings[0]
     assert "skip s5, whose grade is above 20" in warnings[1]
 
 
 def test_only_canvass_own_ids_go_in_its_id_column():
-    rows = canvas.sheet(outcomes("id"), None, "oddments", 20).rows
+    rows = canvas.sheet(Marked("oddments", 20, outcomes("id"), None)).rows
     assert rows[2] == ["s1", "", "1", "", "", "16.5"]
 
 
@@ -131,16 +129,18 @@ def test_only_canvass_own_ids_go_in_its_id_column():
 )
 def test_moodles_worksheet_changes_only_in_its_grades(make_roster, header):
     lines = [f"Participant {k};Name {k};-;;100,00;Yes;-;-" for k in range(1, 5)]
-    export = read_roster(make_roster("\n".join([header, *lines]))).moodle
-    rows, warnings = moodle.sheet(outcomes("moodle/oddments"), export, "oddments", 20)
+    export = read_roster(make_roster("\n".join([header, *lines]))).worksheet
+    rows, warnings, _ = moodle.sheet(Marked("oddments", 20, outcomes("moodle/oddments"), export))
     assert [row.pop(3) for row in rows[1:]] == ["82.5", "", "", "15"]
     assert [";".join(row) for row in rows] == [header, *(x.replace(";;", ";") for x in lines)]
     assert warnings[0] == "s5 is not in the Moodle worksheet, and so not in moodle.csv."
 
 
 def test_an_old_grade_in_moodle_is_not_left_unnoticed(make_roster):
-    export = read_roster(make_roster("Identifier,Grade,Maximum Grade\nParticipant 2,9,20\n")).moodle
-    rows, warnings = moodle.sheet(outcomes("moodle/oddments"), export, "oddments", 20)
+    export = read_roster(
+        make_roster("Identifier,Grade,Maximum Grade\nParticipant 2,9,20\n")
+    ).worksheet
+    rows, warnings, _ = moodle.sheet(Marked("oddments", 20, outcomes("moodle/oddments"), export))
     assert (rows[1][1], warnings[0]) == ("", "s2 has no score now, but 9 in Moodle.")
 
 
@@ -177,7 +177,7 @@ def test_what_an_assignment_is_out_of(cell, points):
 
 def test_canvas_is_told_of_changed_grades_and_keeps_a_column_of_no_points(make_roster):
     text = CANVAS.format(title="Oddments (5)", points="0.00").replace("4.00,,80", "4.00,9.00,80")
-    export = read_roster(make_roster(text)).canvas
-    rows, warnings = canvas.sheet(outcomes("canvas"), export, "oddments", 20)
+    export = read_roster(make_roster(text)).export
+    rows, warnings, _ = canvas.sheet(Marked("oddments", 20, outcomes("canvas"), export))
     assert [row[-1] for row in rows[1:3]] == ["0", "16.5"]
     assert "canvas.csv changes 1 grade that the export holds." in warnings

@@ -24,6 +24,7 @@ class HandIn:
     late: bool = False
     repairs: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    reply_to: str = ""
 
 
 def newest_attempt(uploads: Sequence[Upload], expected: Sequence[str]) -> HandIn:
@@ -35,6 +36,7 @@ def newest_attempt(uploads: Sequence[Upload], expected: Sequence[str]) -> HandIn
     if is_canvas:
         chosen = _without_replaced(chosen, expected)
     attempt = HandIn(serial=max(x.serial for x in chosen), late=any(x.late for x in chosen))
+    attempt.reply_to = max(chosen, key=lambda x: (bool(x.reply_to), x.serial)).reply_to
     files = [upload.file._replace(path=upload.path) for upload in chosen]
     if uploads[0].kind == "folder":
         attempt.files = {x.path[0]: x.read() for x in files if _is_nbgraders(x)}

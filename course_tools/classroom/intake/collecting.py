@@ -9,7 +9,8 @@ from pathlib import Path
 
 from ...errors import CourseError
 from ..course import Course
-from ..lms import canvas, moodle
+from ..lms import DESTINATIONS, moodle
+from ..lms.columns import heading_of
 from ..lms.uploads import File, Upload
 from ..people import Clue, Person, folded
 from ..submission import download_digest
@@ -60,7 +61,8 @@ def collect(
     folder_ids = _folder_ids(course, name)
     _adopt(records, enrolled, folder_ids)
     for gone in intake.receipts.keys() - set(folder_ids):
-        intake.receipts[gone].source = None  # What is put there next comes from elsewhere.
+        # What is put there next comes from elsewhere.
+        intake.receipts[gone].source, intake.receipts[gone].reply_to = None, ""
     if download and _is_own_folder(course, name, download):
         download = None
     with ExitStack() as stack:
@@ -89,7 +91,13 @@ def _participants(files: Sequence[File], roster: Roster) -> dict[str, str]:
 
 
 def _choose_column(records: Records, name: str, column: str) -> list[str]:
-    heading = canvas.heading_of(records.canvas, column)
+    if records.export is None:
+        raise CourseError(
+            "--column names a column in Canvas, Blackboard or Brightspace. Give the export of its "
+            "grades as --roster."
+        )
+    (lms,) = (x for x in DESTINATIONS if records.export.lms == x.NAME)
+    heading = heading_of(records.export, lms.columns, column)
     before = [
         x for x, other in records.assignments.items() if other.column == heading and x != name
     ]

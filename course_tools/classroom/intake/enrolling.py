@@ -23,15 +23,15 @@ def enrol(
     owner = moodle.worksheet_owner(name, listed, participants, records.people)
     students = _enrol(records.people, [scoped(clue, owner) for clue in roster.students])
     records.has_roster = True
-    records.canvas = roster.canvas or records.canvas
+    records.export = roster.export or records.export
     if owner != name:
         return [
             "The roster is the Moodle worksheet of another assignment, so students were matched "
             f"by name. Give the worksheet of {name} to have it filled in."
         ]
     intake = records.of(name)
-    if roster.moodle:
-        intake.worksheet, intake.late = roster.moodle, roster.late
+    if roster.worksheet:
+        intake.worksheet, intake.late = roster.worksheet, roster.late
     if roster.groups:
         groups = intake.teams[moodle.GROUP] = {}
         for person in students:

@@ -31,6 +31,7 @@ def stage(
         attempt.repairs,
         attempt.remarks,
         source,
+        attempt.reply_to,
     )
     # The same download again leaves alone whatever the instructor has put right by hand.
     if old is None or old.digest != new.digest:

@@ -15,7 +15,10 @@ Source = tuple[str, str, str]
 
 @dataclass
 class Receipt:
-    """The attempt last unpacked for a student. `digest` is of its files; `serial` is Canvas's."""
+    """The attempt last unpacked for a student. `digest` is of its files; `serial` is Canvas's.
+
+    `reply_to` is as in `Upload`.
+    """
 
     digest: str
     serial: int = 0
@@ -23,6 +26,7 @@ class Receipt:
     repairs: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     source: Source | None = None
+    reply_to: str = ""
 
 
 @dataclass
@@ -30,7 +34,7 @@ class Intake:
     """One assignment's records. `late` holds Moodle's ids, and `strays` digests.
 
     `teams` gives the members' ids by kind of team and then by its name. `column` is the heading
-    in Canvas that the instructor chose.
+    in the LMS's export that the instructor chose.
     """
 
     receipts: dict[str, Receipt] = field(default_factory=dict)
@@ -45,16 +49,18 @@ class Intake:
 class _Stored:
     people: list[Person]
     has_roster: bool
-    canvas: Export | None
+    export: Export | None
     assignments: dict[str, Intake]
     shared_names: list[str]
 
 
 @dataclass
 class Records:
+    """`export` is the newest of an LMS's whole gradebook that was given as a roster."""
+
     people: People = field(default_factory=People)
     has_roster: bool = False
-    canvas: Export | None = None
+    export: Export | None = None
     assignments: dict[str, Intake] = field(default_factory=dict)
 
     def of(self, assignment: str) -> Intake:
@@ -63,7 +69,7 @@ class Records:
     def save(self, root: Path) -> None:
         """A run that learnt nothing leaves the file as it is, in whichever format."""
         people, names = list(self.people.by_id.values()), sorted(self.people.shared_names)
-        record = _Stored(people, self.has_roster, self.canvas, self.assignments, names)
+        record = _Stored(people, self.has_roster, self.export, self.assignments, names)
         if not (root / FILE).exists() or record != _read(root):
             stored.save(root / FILE, record, _UPGRADES)
 
@@ -73,7 +79,7 @@ class Records:
             return cls()
         saved = _read(root)
         people = People(saved.people, saved.shared_names)
-        return cls(people, saved.has_roster, saved.canvas, saved.assignments)
+        return cls(people, saved.has_roster, saved.export, saved.assignments)
 
 
 def _read(root: Path) -> _Stored:
@@ -91,4 +97,22 @@ def _from_format_1(data: dict[str, Any]) -> None:
             receipt["source"] = None
 
 
-_UPGRADES = [_from_format_1]
+def _from_format_2(data: dict[str, Any]) -> None:
+    """Canvas's `reply_to` can be worked out. Brightspace's comes when a download is next graded."""
+    canvas = data.pop("canvas")
+    data["export"] = canvas and canvas | {"lms": "Canvas"}
+    users = {
+        folder_id: person["ids"].get("canvas")
+        for person in data["people"]
+        for folder_id in (person["id"], *person["former_ids"])
+    }
+    for intake in data["assignments"].values():
+        if intake["worksheet"]:
+            intake["worksheet"]["lms"] = "Moodle"
+        for folder_id, receipt in intake["receipts"].items():
+            kind, user, _ = receipt["source"] or ("canvas", users.get(folder_id), "")
+            is_known = kind == "canvas" and user and receipt["serial"]
+            receipt["reply_to"] = f"{user}_{receipt['serial']}" if is_known else ""
+
+
+_UPGRADES = [_from_format_1, _from_format_2]

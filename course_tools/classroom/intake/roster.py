@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...errors import CourseError
-from ..lms import SYSTEMS, canvas, moodle
+from ..lms import DESTINATIONS, SYSTEMS, canvas, moodle
 from ..lms.sheets import Export, Rows
 from ..people import Clue, folded
 from ..tables import ROUNDED_ID, plain_id, readings
@@ -29,11 +29,14 @@ _KINDS = ("id", "login", "email", *_LMS_HEADINGS)
 
 @dataclass
 class Roster:
-    """`late` holds the ids in a Moodle worksheet, and `groups` the group of each."""
+    """It may be the `export` of an LMS's whole gradebook, or one assignment's Moodle `worksheet`.
+
+    `late` holds ids in the worksheet, and `groups` the group of each.
+    """
 
     students: list[Clue]
-    canvas: Export | None = None
-    moodle: Export | None = None
+    export: Export | None = None
+    worksheet: Export | None = None
     late: list[str] = field(default_factory=list)
     groups: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -82,7 +85,6 @@ def _roster(table: Rows, start: int, columns: dict[str, int]) -> Roster:
     kinds.sort(key=lambda x: (x != "canvas", columns[x] if x in ("id", "login") else len(header)))
     _check_one_id_column(header, columns, start + 1)
     roster, export = Roster([]), Export(header, [], [])
-    lms = "canvas" if "canvas" in columns else "moodle"
     seen: dict[tuple[str, str], Clue] = {}
     for number, row in enumerate(table[start + 1 :], start + 2):
         if any(row[len(header) :]) and len(header) > 1:
@@ -113,7 +115,6 @@ def _roster(table: Rows, start: int, columns: dict[str, int]) -> Roster:
         if first is clue:
             roster.students.append(clue)
             export.rows.append(row)
-            export.keys.append(clue.ids.get(lms, ""))
             if "moodle" in clue.ids and moodle.is_late(cells.get("status", "")):
                 roster.late.append(clue.ids["moodle"])
             if "moodle" in clue.ids and cells.get("group"):
@@ -121,11 +122,27 @@ def _roster(table: Rows, start: int, columns: dict[str, int]) -> Roster:
     if not roster.students:
         raise CourseError(f"row {start + 1}: there are no students below this header.")
     _drop_shared_ids(roster.students)
-    if canvas.is_export(header, columns):
-        roster.canvas = export
-    elif "moodle" in columns and moodle.has_grades(export):
-        roster.moodle = export
+    _keep_export(roster, export, columns)
     return roster
+
+
+def _keep_export(roster: Roster, export: Export, columns: dict[str, int]) -> None:
+    """A roster that is an LMS's own sheet is kept, to be filled in."""
+    keyed = [
+        (lms, kind) for lms in DESTINATIONS if (kind := lms.export_key(export.header, columns))
+    ]
+    if not keyed:
+        return
+    lms, kind = keyed[0]
+    export.lms, export.keys = lms.NAME, [x.ids.get(kind, "") for x in roster.students]
+    if lms is moodle:
+        roster.worksheet = export if moodle.has_grades(export) else None
+        return
+    roster.export = export
+    # Ids go back as they were read, without what a spreadsheet put round them.
+    for row, student in zip(export.rows, roster.students, strict=True):
+        for kind in columns.keys() & {"id", "login"}:
+            row[columns[kind]] = student.ids.get(kind, "")
 
 
 def _check_one_id_column(header: list[str], columns: dict[str, int], number: int) -> None:

@@ -1,15 +1,18 @@
-"""Canvas: its file names, its gradebook export as a roster, and the sheet that it imports."""
+"""Canvas: its file names, its gradebook export as a roster, its sheet and its feedback zip."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from ...errors import CourseError
-from ...wording import counted, listed, score
-from ..people import Clue, folded
-from .sheets import Export, Outcome, Sheet, points_in, scaled, scaling_note
+from ...wording import score
+from ..people import Clue, Person, folded
+from .columns import Column, choose, grades_for
+from .notebook import as_notebook
+from .sheets import Export, Feedback, Marked, Outcome, Sheet, Verbatim, as_id, points_in
 from .uploads import File, IsKnown, Upload
 
+NAME = "Canvas"
 ID_HEADINGS = {"canvas": "canvasid canvasuserid lmsuserid lmsid"}
 TEST_STUDENT = "Student, Test"
 _ANONYMOUS = re.compile(r"(LATE_)?(anon_[A-Za-z0-9]+)_(\d{1,18})_(.+)", re.DOTALL)
@@ -48,6 +51,9 @@ def _readings(file: File) -> list[Upload]:
             upload = Upload(
                 file, "canvas", found[2], path, name, None, int(found[3] or 0), bool(found[1])
             )
+            # Feedback is listed under the name of the file that it answers.
+            if found[3] and path[0].lower().endswith(".ipynb"):
+                upload = replace(upload, reply_to=f"{found[2]}_{found[3]}")
             readings.setdefault(found.start(2), upload)
     return list(readings.values())
 
@@ -59,129 +65,81 @@ def own_headings(header: Sequence[str]) -> dict[str, str]:
     return {"id": "canvas"} if has_sections or headings & {"sisuserid", "sisloginid"} else {}
 
 
-def is_export(header: Sequence[str], columns: Mapping[str, int]) -> bool:
-    return "canvas" in columns and folded(header[columns["canvas"]]) == "id"
+def export_key(header: Sequence[str], meanings: Mapping[str, int]) -> str:
+    return "canvas" if "canvas" in meanings and folded(header[meanings["canvas"]]) == "id" else ""
 
 
 def is_points_row(row: Sequence[str]) -> bool:
     return "pointspossible" in map(folded, row[:3])
 
 
-def sheet(
-    students: Sequence[Outcome],
-    export: Export | None,
-    name: str,
-    most: float,
-    chosen: str = "",
-    taken: Collection[str] = (),
-) -> Sheet:
-    """One column, and a row only for a score: Canvas reads an empty cell as "remove the grade".
+def columns(export: Export) -> list[Column]:
+    """Canvas gives each an id, as in "Week 3 (5121)". One that this package wrote has points."""
+    found = []
+    for j, heading in enumerate(export.header):
+        number = _NUMBER.search(heading)
+        points = points_in(export.points[j]) if export.points else None
+        if number or points:
+            title = _NUMBER.sub("", heading)
+            found.append(Column(heading, title, number[1] if number else "", points, j))
+    return found
 
-    `chosen` is the heading that the instructor named, and `taken` those of other assignments.
-    """
-    scores = [(x, x.score) for x in students if x.score is not None]
+
+def is_in_use(marked: Marked) -> bool:
+    return marked.has_ids("canvas", "anonymous")
+
+
+def sheet(marked: Marked) -> Sheet:
+    """One column, and a row only for a score: Canvas reads an empty cell as "remove the grade"."""
+    name, most, export = marked.name, marked.most, marked.export
     if export is None:
-        rows = [[*_identity(x, _IDENTITY), score(marks)] for x, marks in scores]
+        rows = [[*_cells(_known(x.person), _IDENTITY), score(x.score)] for x in marked.scored]
         points = ["Points Possible", "", "", "", "", score(most)]
         note = f"canvas.csv has the column {name}. To fill one of Canvas's, give its export."
-        in_use = any("canvas" in x.person.ids for x in students)
-        return Sheet([[*_IDENTITY, name], points, *rows], [note] * in_use)
+        return Sheet([[*_IDENTITY, Verbatim(name)], points, *rows], [note] * is_in_use(marked))
     # Canvas insists on these headings and their order, whatever a spreadsheet did to them.
-    places = {folded(heading): j for j, heading in enumerate(export.header)}
-    header = ["Student", "ID", *(x for x in _OPTIONAL if folded(x) in places), "Section"]
-    found = _columns(export, _number(chosen) or chosen or name)
-    column = found[0] if len(found) == 1 else None
-    if column is not None and any(column in _columns(export, _number(x) or x) for x in taken):
-        column = None
-    if column is None and (found or chosen):
-        # Canvas would match a heading with no id to a column by its title.
-        note = f"canvas.csv is empty: no one column is certain. {_how_to_choose(export)}"
-        return Sheet([header], [note])
+    headings = [folded(heading) for heading in export.header]
+    header = ["Student", "ID", *(x for x in _OPTIONAL if folded(x) in headings), "Section"]
+    column, note = choose(marked, columns, new=Column(name, name))
     if column is None:
-        title, out_of = name, most
-        warnings = [f"canvas.csv makes a new column, {name}. {_how_to_choose(export)}"]
-    else:
-        title = export.header[column]
-        out_of = (points_in(export.points[column]) if export.points else None) or most
-        warnings = [f'canvas.csv fills the column "{title}".']
-    grades = {
-        x.person.ids["canvas"]: (x, score(scaled(marks, most, out_of)))
-        for x, marks in scores
-        if "canvas" in x.person.ids
-    }
-    is_unscored = column is not None and export.points and points_in(export.points[column]) == 0
-    possible = score(0 if is_unscored else out_of)
-    rows, replaced = [[*header, title], ["Points Possible", *[""] * (len(header) - 1), possible]], 0
-    for key, row in zip(export.keys, export.rows, strict=True):
-        if key not in grades:
-            continue
-        student, grade = grades.pop(key)
-        if column is not None and row[column].upper() == "EX":
-            warnings.append(f"{student.person.id} is excused in Canvas, and stays so.")
-        else:
-            cells = {heading: row[j] for heading, j in places.items()} | {"id": key}
-            cells.setdefault("student", student.person.name)
-            rows.append([*(cells.get(folded(heading), "") for heading in header), grade])
-            replaced += column is not None and points_in(row[column]) not in (None, float(grade))
-    if replaced:
-        warnings.append(f"canvas.csv changes {counted(replaced, 'grade')} that the export holds.")
-    rows += [[*_identity(x, header), grade] for x, grade in grades.values()]
-    warnings += [
-        f"{x.person.id} has no Canvas id, and so no row in canvas.csv. Enter that mark by hand."
-        for x, _ in scores
-        if "canvas" not in x.person.ids
-    ]
-    return Sheet(rows, warnings + scaling_note("Canvas", most, out_of))
+        return Sheet([header], [note])
+    grades, warnings = grades_for(marked, column, "canvas", can_add_rows=True)
+    possible = score(most if column.out_of is None else column.out_of)
+    rows = [[*header, Verbatim(column.heading)]]
+    rows.append(["Points Possible", *[""] * (len(header) - 1), possible])
+    for person, key, row, grade in grades:
+        cells = _known(person) | dict(zip(headings, row or (), strict=False)) | {"id": key}
+        rows.append([*_cells(cells, header), grade])
+    return Sheet(rows, [note, *warnings])
 
 
-def _identity(student: Outcome, header: Sequence[str]) -> list[str]:
-    person, ids = student.person, student.person.ids
-    cells = {
-        "Student": person.name or person.id,
+def _known(person: Person) -> dict[str, str]:
+    ids = person.ids
+    return {
+        "student": person.name or person.id,
         # Canvas would take any other number in this column for one of its own users.
-        "ID": ids.get("canvas", ""),
-        "SIS User ID": ids.get("id", ""),
-        "SIS Login ID": ids.get("login") or ids.get("folder") or ids.get("email", ""),
+        "id": ids.get("canvas", ""),
+        "sisuserid": ids.get("id", ""),
+        "sisloginid": ids.get("login") or ids.get("folder") or ids.get("email", ""),
     }
-    return [cells.get(heading, "") for heading in header]
 
 
-def heading_of(export: Export | None, wanted: str) -> str:
-    """The whole heading of the column that the instructor names with --column."""
-    if export is None:
-        raise CourseError("--column names a column in Canvas. Give Canvas's export as --roster.")
-    found = _columns(export, wanted)
-    if len(found) != 1:
-        raise CourseError(
-            f'The Canvas export has no one column "{wanted}". {_how_to_choose(export)}'
-        )
-    return export.header[found[0]]
+def _cells(cells: Mapping[str, str], header: Sequence[str]) -> list[str]:
+    return [(as_id if x in _OPTIONAL else str)(cells.get(folded(x), "")) for x in header]
 
 
-def _columns(export: Export, wanted: str) -> list[int]:
-    """The assignments with this heading, title or id: "Week 3 (5121)", "week-3" or "5121"."""
-
-    def words(text: str) -> list[str]:
-        return re.findall(r"[^\W\d_]+|\d+", text.casefold())
-
-    headings = _assignments(export)
-    return [j for j, x in headings.items() if wanted in (x, _number(x))] or [
-        j for j, x in headings.items() if words(_NUMBER.sub("", x)) == words(wanted)
-    ]
+def feedback(marked: Marked) -> list[Feedback]:
+    return [_feedback(student) for student in marked.scored]
 
 
-def _assignments(export: Export) -> dict[int, str]:
-    """Canvas gives each an id. One that this package wrote has points alone."""
-    points = export.points or [""] * len(export.header)
-    return {j: x for j, x in enumerate(export.header) if _number(x) or points_in(points[j])}
-
-
-def _number(heading: str) -> str:
-    return found[1] if (found := _NUMBER.search(heading)) else ""
-
-
-def _how_to_choose(export: Export) -> str:
-    headings = listed((f'"{x}"' for x in _assignments(export).values()), "or")
-    if not headings:
-        return "The export has no assignments. To fill one, give a fresh export."
-    return f"To fill one of Canvas's, grade with --column and its heading: {headings}."
+def _feedback(student: Outcome) -> Feedback:
+    """Canvas reads the first two numbers in a name, so the student's own name is not in it."""
+    person = student.person
+    if student.reply_to.startswith(f"{person.ids.get('canvas')}_"):
+        path = f"student_{student.reply_to}_feedback.ipynb"
+        return Feedback(person, path, as_notebook(student.page))
+    if student.came_by.startswith("anonymous/"):
+        return Feedback(person, why_not="the download was anonymous")
+    if student.came_by == "canvas":
+        return Feedback(person, why_not="Canvas would name it after a file that is no notebook")
+    return Feedback(person, why_not="the work is not known to be from a Canvas download")

@@ -7,9 +7,11 @@ from dataclasses import replace
 
 from ...wording import score
 from ..people import People, Person, folded, names_differ
-from .sheets import Export, Outcome, Rows, Sheet, points_in, scaled, scaling_note
+from .columns import Column
+from .sheets import Export, Feedback, Marked, Rows, Sheet, points_in, scaled, scaling_note
 from .uploads import File, IsKnown, Upload, matching
 
+NAME = "Moodle"
 ID_HEADINGS = {"moodle": "identifier participant participantid"}
 GROUP = "group"
 _NAME = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_[a-z]+(?:_?/|_)(.+)", re.DOTALL)
@@ -89,6 +91,19 @@ def maximum_column(header: list[str], rows: Rows) -> int | None:
     return None
 
 
+def export_key(header: Sequence[str], meanings: Mapping[str, int]) -> str:
+    return "moodle" if "moodle" in meanings else ""
+
+
+def columns(export: Export) -> list[Column]:
+    """A worksheet is for one assignment, so there is nothing to choose."""
+    return []
+
+
+def is_in_use(marked: Marked) -> bool:
+    return marked.has_ids("moodle")
+
+
 def has_grades(export: Export) -> bool:
     return "grade" in map(folded, export.header) or bool(maximum_column(export.header, export.rows))
 
@@ -120,11 +135,17 @@ def participant(person: Person, assignment: str) -> str:
     return person.ids.get(id_kind(assignment), "") if person.on_roster else ""
 
 
-def feedback_path(number: str) -> str:
-    return f"Participant_{number}_assignsubmission_file_/feedback.html"
+def feedback(marked: Marked) -> list[Feedback]:
+    return [
+        Feedback(x.person, f"Participant_{number}_assignsubmission_file_/feedback.html", x.page)
+        if (number := participant(x.person, marked.name))
+        else Feedback(x.person, why_not="no roster bears out their number in this assignment")
+        for x in marked.scored
+    ]
 
 
-def sheet(students: Sequence[Outcome], export: Export | None, name: str, most: float) -> Sheet:
+def sheet(marked: Marked) -> Sheet:
+    name, most, students, export = marked.name, marked.most, marked.students, marked.export
     kind = id_kind(name)
     if export is None:
         header = ["Identifier", "Full name", "Email address", "Grade", "Maximum Grade"]
@@ -139,7 +160,7 @@ def sheet(students: Sequence[Outcome], export: Export | None, name: str, most: f
             f"moodle.csv is out of {score(most)}, and marks only those on a roster. Give the "
             "assignment's grading worksheet as the roster to have it filled in."
         )
-        return Sheet(rows, [note] * any(kind in x.person.ids for x in students))
+        return Sheet(rows, [note] * is_in_use(marked))
     headings = [folded(heading) for heading in export.header]
     maximum = maximum_column(export.header, export.rows)
     column = headings.index("grade") if "grade" in headings else (maximum or 0) - 1
@@ -170,4 +191,4 @@ def sheet(students: Sequence[Outcome], export: Export | None, name: str, most: f
         if x.handed_in and (kind not in x.person.ids or x.person.ids[kind] in by_key)
     ]
     rows = [[row[j] for j in kept] for row in rows]
-    return Sheet(rows, warnings + scaling_note("Moodle", most, out_of))
+    return Sheet(rows, warnings + scaling_note(NAME, most, out_of))

@@ -23,7 +23,8 @@ class Upload:
     """One file from one student. `key` is their id of this `kind`; `path` is their own name for it.
 
     `serial` is Canvas's attachment id, which grows with time. If `key` is a team's name,
-    `members` are its members. `other_ids` are any more that the file's name gives.
+    `members` are its members. `other_ids` are any more that the file's name gives. `reply_to`
+    is the part of that name by which the LMS would know whom a file of feedback is for.
     """
 
     file: File
@@ -36,6 +37,7 @@ class Upload:
     late: bool = False
     members: tuple[Clue, ...] = ()
     other_ids: tuple[tuple[str, str], ...] = ()
+    reply_to: str = ""
 
     @property
     def clue(self) -> Clue:

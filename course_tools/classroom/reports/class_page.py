@@ -38,6 +38,7 @@ def class_page(
     unmatched: Sequence[str],
     warnings: Sequence[str],
     links: Mapping[str, str],
+    files: Sequence[str],
 ) -> str:
     """`points` is in the notebook's order, and `links` lead from folder ids to feedback pages."""
     scored = [x for x in standings if x.score is not None]
@@ -50,6 +51,7 @@ def class_page(
         unmatched=unmatched,
         warnings=warnings,
         links=links,
+        files=files,
         counts=Counter(x.status for x in standings),
         to_mark=sum(x.to_mark for x in standings),
         most=most,

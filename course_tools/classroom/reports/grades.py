@@ -21,8 +21,9 @@ UNMATCHED = "The name of this file does not say whose it is."
 
 def as_csv(rows: Iterable[Sequence[str]], line_end: str = "\r\n", quote_all: bool = False) -> str:
     text = io.StringIO()
-    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
-    writer = csv.writer(text, lineterminator=line_end, quoting=quoting)
+    writer = csv.writer(
+        text, lineterminator=line_end, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    )
     writer.writerows([x if isinstance(x, Verbatim) else _inert(x) for x in row] for row in rows)
     return text.getvalue()
 

@@ -1,13 +1,24 @@
-"""What goes back to the LMS: its grade sheets, and feedback in bulk."""
+"""What goes back to the LMS in use: its grade sheet, and feedback in bulk."""
 
 from collections.abc import Mapping, Sequence
 
 from ...content.files import zipped
-from ..intake.records import Records
-from ..lms import canvas, moodle
-from ..lms.sheets import Outcome
+from ..intake.records import Intake, Receipt, Records
+from ..lms import DESTINATIONS, USUAL, Destination
+from ..lms.sheets import Feedback, Marked, Outcome
 from .grades import as_csv
 from .standing import Standing
+
+
+def _sheet_name(lms: Destination) -> str:
+    return f"{lms.NAME.lower()}.csv"
+
+
+def _zip_name(lms: Destination) -> str:
+    return f"{lms.NAME.lower()}-feedback.zip"
+
+
+ALL_LMS_FILES = [named(lms) for lms in DESTINATIONS for named in (_sheet_name, _zip_name)]
 
 
 def lms_files(
@@ -18,23 +29,43 @@ def lms_files(
     pages: Mapping[str, str],
 ) -> tuple[dict[str, str | bytes], list[str]]:
     """The files by name, and what to know before uploading. `pages` is feedback by folder id."""
-    outcomes = [Outcome(x.person, x.status != "missing", x.score) for x in standings]
+    intake = records.of(name)
+    outcomes = [_outcome(x, intake, pages) for x in standings]
     taken = [x.column for other, x in records.assignments.items() if other != name and x.column]
-    chosen = records.of(name).column
-    canvas_sheet = canvas.sheet(outcomes, records.canvas, name, most, chosen, taken)
-    moodle_sheet = moodle.sheet(outcomes, records.of(name).worksheet, name, most)
-    files: dict[str, str | bytes] = {
-        "canvas.csv": as_csv(canvas_sheet.rows),
-        "moodle.csv": as_csv(moodle_sheet.rows),
+    exports = {x.lms: x for x in (records.export, intake.worksheet) if x}
+    marked = {
+        lms: Marked(name, most, outcomes, exports.get(lms.NAME), intake.column, taken)
+        for lms in DESTINATIONS
     }
-    if any(moodle.id_kind(name) in x.person.ids for x in standings):
-        # Work with no score may be someone else's, so its page is not sent.
-        for_moodle = {
-            moodle.feedback_path(number): pages[x.folder_id].encode("utf-8", "replace")
-            for x in standings
-            if x.folder_id
-            and x.score is not None
-            and (number := moodle.participant(x.person, name))
-        }
-        files["moodle-feedback.zip"] = zipped(for_moodle)
-    return files, canvas_sheet.warnings + moodle_sheet.warnings
+    in_use = [lms for lms in DESTINATIONS if marked[lms].export or lms.is_in_use(marked[lms])]
+    files: dict[str, str | bytes] = {}
+    warnings = []
+    for lms in in_use or USUAL:
+        sheet = lms.sheet(marked[lms])
+        files[_sheet_name(lms)] = as_csv(sheet.rows, quote_all=sheet.quote_all)
+        warnings += sheet.warnings
+        if in_use and (feedback := lms.feedback(marked[lms])) is not None:
+            sent = {x.path: x.text.encode("utf-8", "replace") for x in feedback if x.path}
+            files[_zip_name(lms)] = zipped(sent)
+            warnings += _left_out(feedback, _zip_name(lms))
+    return files, warnings
+
+
+def _outcome(student: Standing, intake: Intake, pages: Mapping[str, str]) -> Outcome:
+    filed = student.folder_id or ""
+    receipt = intake.receipts.get(filed, Receipt(""))
+    came_by = receipt.source[0] if receipt.source else ""
+    page = pages.get(filed, "")
+    return Outcome(student.person, bool(filed), student.score, page, came_by, receipt.reply_to)
+
+
+def _left_out(feedback: Sequence[Feedback], file: str) -> list[str]:
+    """A line for each reason, with everyone whom it keeps out."""
+    reasons: dict[str, list[str]] = {}
+    for x in feedback:
+        if not x.path:
+            reasons.setdefault(x.why_not, []).append(x.person.id)
+    return [
+        f"Attach feedback by hand for {', '.join(ids)}. It is not in {file}, as {why}."
+        for why, ids in reasons.items()
+    ]
