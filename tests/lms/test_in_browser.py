@@ -8,6 +8,7 @@ import secrets
 import subprocess
 import sys
 import time
+import zipfile
 from contextlib import contextmanager
 
 from course_tools import plot
@@ -95,3 +96,41 @@ def test_the_pages_fit_a_phone_and_are_accessible(browser, axe, course, work, ma
             assert "other row's oddment" in page.inner_text("section")
             assert axe(page) == []
             assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+AS_TYPED = [
+    "<script>document.title = 'It ran'</script> <img src=x onerror=alert(1) x y>",
+    "=1+1 costs $5 or $10, and a_1 * b_2 [x](y z) &amp; @@0@@",
+]
+
+
+def test_canvass_feedback_in_jupyterlab(browser, course, work, make_zip, tmp_path):
+    notebook = pictured(work)
+    cells = {cell["id"]: cell for cell in notebook["cells"]}
+    table = "|a|b|\n|-|-|\n|$|x|<1$|`<b>\\|`|"
+    cells["written"]["source"] += f"\n\n{AS_TYPED[0]}\n\n{table}\n\n2<sup>3</sup>"
+    cells["answer-1"]["source"] += "\nnote = '''\n```\n<b>$1 and $2</b>\n'''"
+    grade_class(course, "oddments", make_zip({"a_1_10_oddments.ipynb": json.dumps(notebook)}))
+    with course.gradebook() as book:
+        comment = book.find_comment("written", "oddments", "oddments", "1")
+        comment.manual_comment = AS_TYPED[1].replace("&", "&amp;") + "\n\n$$q^2$$"
+        book.db.commit()
+    with zipfile.ZipFile(grade_class(course, "oddments").folder / "canvas-feedback.zip") as archive:
+        archive.extractall(course.root)
+    size = {"width": 1280, "height": 7000}
+    with jupyter(course, tmp_path / "run") as (url, token), browser.new_page(viewport=size) as page:
+        page.set_default_timeout(120_000)
+        page.route(lambda address: not address.startswith(url), lambda route: route.abort())
+        page.goto(f"{url}lab/tree/student_1_10_feedback.ipynb?token={token}")
+        last = page.locator(".jp-RenderedMarkdown", has_text="Because it must balance.")
+        for maths in ("mjx-mfrac", "td mjx-container", "blockquote mjx-msup"):
+            last.locator(maths).wait_for()
+        assert last.locator("mjx-merror").count() == 0
+        assert last.locator("img").evaluate("x => x.naturalWidth") > 0
+        assert last.locator("td code").inner_text() == "<b>|"
+        assert last.locator("sup").inner_text() == "3"
+        shown = page.locator(".jp-Notebook").inner_text()
+        for text in (*AS_TYPED, "```\n<b>$1 and $2</b>", "29 out of 32"):
+            assert text in shown
+        assert page.locator(".jp-RenderedMarkdown .ct-blocks table").count() > 0
+        assert not page.locator(".jp-Dialog").count()

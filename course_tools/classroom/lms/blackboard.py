@@ -20,7 +20,7 @@ _NAME = re.compile(r"(?:^|/)([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt$)
 _RECEIPT = ".blackboard-receipt.txt"
 # Week 3 [Total Pts: 20 Score] |12345. Older sites leave out the display, or the whole bracket.
 _HEADING = re.compile(r"(.*?)\s*(?:\[([^][]*:[^][]*)\])?\s*\|\s*(\d+)", re.DOTALL)
-_POINTS = re.compile(r"Total Pts: ((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)(?: (.+))?")
+_POINTS = re.compile(r"Total Pts: ((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)(?: (.+))?", re.IGNORECASE)
 
 
 def uploads(files: Sequence[File], is_known: IsKnown) -> list[Upload]:
@@ -79,19 +79,19 @@ def columns(export: Export) -> list[Column]:
     """Without running totals, which are out of "up to" so many points."""
     found = []
     for j, heading in enumerate(export.header):
-        if (parts := _HEADING.fullmatch(heading)) and ": up to " not in (parts[2] or ""):
+        if (parts := _HEADING.fullmatch(heading)) and ": up to " not in (parts[2] or "").lower():
             points = _POINTS.fullmatch(parts[2] or "")
             out_of = float(points[1].replace(",", "")) if points else None
-            fault = _fault(out_of, points[2] if points else None)
+            fault = _fault(out_of, (points[2] or "Score").title() if points else "")
             found.append(Column(heading, parts[1], parts[3], out_of, j, fault))
     return found
 
 
-def _fault(out_of: float | None, display: str | None) -> str:
+def _fault(out_of: float | None, display: str) -> str:
     if out_of is None:
         return "does not give its points in English. Download it with Blackboard in English."
     # Only out of 100 is a number the same whether it is read as points or as a percentage.
-    if display in (None, "Score") or (display, out_of) == ("Percentage", 100):
+    if display == "Score" or (display, out_of) == ("Percentage", 100):
         return ""
     return f"is shown as {display}. Show it as Score in Blackboard, and give a fresh download."
 
@@ -111,7 +111,9 @@ def sheet(marked: Marked) -> Sheet:
     if column is None:
         return Sheet([header], [note], quote_all=True)
     grades, warnings = grades_for(marked, column, "login")
-    rows = [[x.person.last or x.person.name, x.person.first, as_id(x.key), x.text] for x in grades]
+    rows = [
+        [x.last if x.first else x.name, x.first, as_id(key), grade] for x, key, _, grade in grades
+    ]
     return Sheet([[*header, Verbatim(column.heading)], *rows], [note, *warnings], quote_all=True)
 
 

@@ -19,8 +19,9 @@ _NAME = re.compile(
     r"(?:^|/)(\d+)-\d+ - ([^/]+?) ?- ([^/-]{0,20}\d{4}[^/]{0,20}?)(?:/| - )(.+)", re.DOTALL
 )
 # Week 3 Points Grade <Numeric MaxPoints:20 Weight:10>
-_HEADING = re.compile(r"(.+?) Points Grade(?:\s*<(\w+)(.*)>)?", re.DOTALL)
-_MAX_POINTS = re.compile(r" MaxPoints:(\d+(?:\.\d+|,\d\d?)?)(?!\S)")
+_HEADING = re.compile(r"(.+?) Points Grade(?:\s*<(\w+)(.*)>)?", re.IGNORECASE)
+_OTHER_HEADING = re.compile(r"(?i)(.+?) ((Weighted|Text) Grade|(Scheme|Grade) Symbol)(\s*<.*>)?")
+_MAX_POINTS = re.compile(r" MaxPoints:(\d+(?:\.\d+|,\d\d?)?)(?!\S)", re.IGNORECASE)
 _ID_COLUMNS = {"OrgDefinedId": "id", "Username": "login"}
 _END = "End-of-Line Indicator"
 _NO_FOLDER = "their folder is not known until a Brightspace download with their work is graded"
@@ -81,10 +82,15 @@ def columns(export: Export) -> list[Column]:
             points, fault = _MAX_POINTS.match(parts[3] or ""), ""
             if not points:
                 fault = "does not say what it is out of. Give the export as it was downloaded."
-            elif parts[2] != "Numeric":
+            elif parts[2].lower() != "numeric":
                 fault = "is not Numeric. Name one that is with --column."
             out_of = float(points[1].replace(",", ".")) if points else None
             found.append(Column(heading, parts[1], parts[1], out_of, j, fault))
+    # A new column with the title of one of these items would put unscaled points in it.
+    for j, heading in enumerate(export.header):
+        if (parts := _OTHER_HEADING.fullmatch(heading)) and all(x.id != parts[1] for x in found):
+            fault = 'does not hold points. Export the grades with "Points grade" ticked.'
+            found.append(Column(heading, parts[1], parts[1], None, j, fault))
     return found
 
 

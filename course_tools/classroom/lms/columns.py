@@ -87,7 +87,7 @@ def grades_for(
         old = row[column.place] if row and column.place is not None else ""
         text = score(scaled(student.score or 0, marked.most, out_of))
         if not key or holders[key] > 1:
-            why = f"shares the id {key}" if key else f"has no {lms} id"
+            why = f"has the id {key} in common with another student" if key else f"has no {lms} id"
             warnings.append(f"{person.id} {why}, and so no row in {file}. Enter that mark by hand.")
         elif not (row or can_add_rows):
             warnings.append(f"{person.id} is not in the {lms} export, and so not in {file}.")

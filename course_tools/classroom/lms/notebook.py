@@ -14,25 +14,46 @@ from ...display import charts_as_images
 _MARKUP = re.compile(r"[&<>\\`*_~\[\]|#=]|@(?=@)|^\s*[-+]|(?<=\d)[.)](?=\s|$)", re.MULTILINE)
 _PLAIN_CODE = re.compile(r"[^<`|$\\@\n]+")
 
+_PROBLEM = re.compile(r'(<div class="ct-blocks.*?)(?=</details>)', re.DOTALL)
+# With no kernel named, Jupyter would begin by asking for one.
+_METADATA = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
+
 
 def as_notebook(page: str) -> str:
     """One cell for the top of the page, and one for each of its sections."""
     body = page.partition("<main>")[2].rpartition("</main>")[0]
     cells = [
-        {"cell_type": "markdown", "id": f"cell-{k}", "metadata": {}, "source": _markdown(html)}
+        {"cell_type": "markdown", "id": f"cell-{k}", "metadata": {}, "source": _source(html)}
         for k, html in enumerate(re.split(r"(?=<section\b)", body))
     ]
-    notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    notebook = {"cells": cells, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook, ensure_ascii=False, indent=1)
+
+
+def _source(html: str) -> str:
+    """A problem's own HTML was made for Jupyter, and is kept. No student's text has its class."""
+    return "\n\n".join(
+        charts_as_images(piece).replace("\n", "&#10;") if k % 2 else _markdown(piece)
+        for k, piece in enumerate(_PROBLEM.split(html))
+    )
 
 
 @lru_cache(maxsize=256)
 def _markdown(html: str) -> str:
-    """Many students have a section in common."""
-    soup = BeautifulSoup(charts_as_images(html), "html.parser")
+    """Many students have parts of a page in common."""
+    soup = BeautifulSoup(html, "html.parser")
     for mark in soup.select("section > h2 > span + span"):
-        mark.insert(0, " — ")
-    return str(_Markdown(heading_style="atx").convert_soup(soup)).strip()
+        mark.string = f" ({mark.text})"
+    try:
+        return str(_Markdown(heading_style="atx").convert_soup(soup)).strip()
+    except (RecursionError, ValueError):
+        # One student's odd HTML must not stop everyone's reports.
+        return _fenced(soup.text)
+
+
+def _fenced(text: str) -> str:
+    fence = "`" + max(["``", *re.findall("`+", text)], key=len)
+    return "\n".join([fence, text.strip("\n"), fence])
 
 
 class _Markdown(MarkdownConverter):
@@ -57,23 +78,16 @@ class _Markdown(MarkdownConverter):
         return f'<a href="{"".join(address.split())}">{text}</a>' if address else text
 
     def convert_code(self, el: Tag, text: str, parent_tags: Any) -> str:
-        code = el.get_text()
-        if _PLAIN_CODE.fullmatch(code):
-            return f"`{code}`"
-        return f"<code>{self.escape(' '.join(code.split()), parent_tags)}</code>"
+        if _PLAIN_CODE.fullmatch(el.text):
+            return f"`{el.text}`"
+        return f"<code>{self.escape(' '.join(el.text.split()), parent_tags)}</code>"
 
     def convert_pre(self, el: Tag, text: str, parent_tags: Any) -> str:
-        if "_inline" in parent_tags:
-            return self.convert_code(el, text, parent_tags)
-        code = el.get_text().strip("\n")
-        fence = "`" + max(["``", *re.findall("`+", code)], key=len)
-        return f"\n\n{fence}\n{code}\n{fence}\n\n"
-
-    def convert_div(self, el: Tag, text: str, parent_tags: Any) -> str:
-        """A problem's own HTML was made for Jupyter. No student's text can have this class."""
-        is_problem = "ct-blocks" in el.get_attribute_list("class")
-        text = str(el).replace("\n", "&#10;") if is_problem else text.strip()
-        return f" {text} " if "_inline" in parent_tags else f"\n\n{text}\n\n"
+        """Inside anything else, such as a table or bold type, a fence would not hold."""
+        if parent_tags <= {"[document]", "section", "details", "div"}:
+            return f"\n\n{_fenced(el.text)}\n\n"
+        lines = (self.escape(line, parent_tags) for line in el.text.strip("\n").split("\n"))
+        return f"<pre>{'&#10;'.join(lines)}</pre>"
 
     def convert_summary(self, el: Tag, text: str, parent_tags: Any) -> str:
         return f"\n\n### {text}\n\n"
