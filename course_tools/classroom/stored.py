@@ -5,7 +5,7 @@ A record's fields are its format. To change them, add an upgrade from the format
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -32,8 +32,13 @@ def load(path: Path, kind: type[Record], remedy: str, upgrades: Sequence[Upgrade
             upgrade(data)
         record: Any = msgspec.convert(data, kind)
         # A field that is missing or misnamed would otherwise take its default in silence.
-        if json.loads(json.dumps(msgspec.to_builtins(record))) != data:
+        if json.loads(json.dumps(record, default=_fields_of)) != data:
             raise ValueError("it has other fields than those expected")
     except (ValueError, LookupError, TypeError, AttributeError, msgspec.ValidationError) as error:
         raise CourseError(f"{path} is damaged. Restore it from a backup, or {remedy}.") from error
     return record
+
+
+def _fields_of(record: Any) -> dict[str, Any]:
+    """Quicker than `asdict`. msgspec's own way would leave out a field that took its default."""
+    return {x.name: getattr(record, x.name) for x in fields(record)}
