@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
+from by_hand.marker import comment, opened, press, save
 
 from course_tools.content import ROOT
 
@@ -32,11 +33,18 @@ def until_ctrl_c(words, **options):
     assert lab.returncode == 0
 
 
+def mark_an_answer(browser, path):
+    with opened(browser, path) as page:
+        comment(page, "Well put.")
+        press(page, "Escape", "a")
+        save(page)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a Unix signal")
 @pytest.mark.skipif(
     not (ROOT / ".venv" / "course-installed").exists(), reason="needs run.py's install"
 )
-def test_the_manual_from_a_new_course_to_next_term(tmp_path, monkeypatch):
+def test_the_manual_from_a_new_course_to_next_term(browser, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("run.py").symlink_to(ROOT / "run.py")
     Path("bin").mkdir()
@@ -55,6 +63,8 @@ def test_the_manual_from_a_new_course_to_next_term(tmp_path, monkeypatch):
             Path(words[4], "course.yml").write_text(PLAN.replace("2027-autumn", term), "utf-8")
         if "submissions.zip" in words:
             shutil.copytree("my-course/rehearsal/sample-class/week-3", ".", dirs_exist_ok=True)
+        if "--marks" in words:
+            mark_an_answer(browser, Path("marking/mark-week-3.html"))
         if words[2] == "teach":
             until_ctrl_c(words, **options)
         else:
@@ -64,6 +74,9 @@ def test_the_manual_from_a_new_course_to_next_term(tmp_path, monkeypatch):
     for folder in ("my-course/rehearsal", "my-course"):
         assert Path(folder, "reports/week-3/grades.csv").read_text("utf-8").count(",graded,") >= 7
     assert Path("my-course/reports/week-3/canvas.csv").exists()
+    feedback = Path("my-course/feedback").glob("*/week-3/*.html")
+    assert sum("Well put." in x.read_text("utf-8") for x in feedback) == 1
+    assert Path("my-course/reports/term.csv").read_text("utf-8").count("\n") == 13
     assert Path("site/lite/files/test-1.ipynb").exists()
     with zipfile.ZipFile("exam/worksheet.docx") as exam:
         assert b"Why must Rose mix?" in exam.read("word/document.xml")

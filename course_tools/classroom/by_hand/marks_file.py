@@ -48,7 +48,7 @@ def read_marks(path: Path) -> list[Row]:
 
 def number_in(cell: str, most: float) -> float:
     """Raises NumberError. 2/3 could be two marks of three, so only decimals are taken."""
-    if not re.fullmatch(r"[-+−]?\d*[.,]?\d+", cell):
+    if not re.fullmatch(r"[-+−]?(\d{1,20}|\d{0,20}[.,]\d{1,20})", cell):
         raise NumberError(f"{quote(cell)} is not a plain number, such as 2 or 1.5")
     # 1,500 has a second reading only where it could be a mark.
     return float(Notation(decimal=".," if most < 1000 else "").read(re.sub("^,", ".", cell)))
@@ -69,7 +69,7 @@ def _rows(table: Rows, path: Path) -> Iterator[Row]:
                 raise CourseError(f"{place}: two columns are headed {twice[0]}. Rename one.")
         elif header:
             values = dict.fromkeys(_HEADINGS, "") | dict(zip(header, cells, strict=False))
-            if any(map(_ROW_IN_A_CELL.search, cells)):
+            if not values["work"] and any(map(_ROW_IN_A_CELL.search, cells)):
                 raise CourseError(f"{place}: a quotation mark is left open.")
             fault = _fault(values["comment"], has_extra_cells=any(cells[len(header) :]))
             row = Row._make([*(_GUARD.sub("", values[x]) for x in _HEADINGS), place, fault])

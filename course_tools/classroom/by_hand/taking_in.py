@@ -20,16 +20,16 @@ from .placing import Doubt, Place, Placer
 
 @dataclass
 class TakenIn:
-    """`refused` has a sentence for each mark left out, and `replaced` for each one overwritten."""
+    """`refused` has a sentence for each mark left out."""
 
     applied: int = 0
     unchanged: int = 0
     refused: list[str] = field(default_factory=list)
-    replaced: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
         counts = f"{self.applied} applied, {self.unchanged} already there"
-        details = [f"  {line}" for line in (*self.replaced, *self.refused)]
+        details = [f"  {line}" for line in (*self.notes, *self.refused)]
         return [f"Marks: {counts}, {len(self.refused)} not applied.", *details]
 
     def warnings(self) -> list[str]:
@@ -47,6 +47,8 @@ def take_in(
 ) -> TakenIn:
     """`results` are by folder id, and must be up to date."""
     outline, taken = outline_of(course.masters(name), name), TakenIn()
+    if any(row.comment is None for row in rows):
+        taken.notes.append("A file has no column headed comment, so only its scores were read.")
     placer = Placer(name, list(outline.points), people, results)
     placed: dict[Place, list[Row]] = defaultdict(list)
     for row in rows:
@@ -71,7 +73,7 @@ def take_in(
             changes.append(new)
             if replace and held.score is not None:
                 was = f', with the comment "{held.comment}"' if held.comment else ""
-                taken.replaced.append(f"{_named(rivals)}: It replaces {score(held.score)}{was}.")
+                taken.notes.append(f"{_named(rivals)}: It replaces {score(held.score)}{was}.")
         if changes:
             gradebook.give_marks(book, name, changes)
             apply_lateness(course, book, name)
