@@ -54,15 +54,15 @@ class Persistent(NamedTuple):
 
 
 def missed_work(term: Term) -> list[Missed]:
-    """Those who have missed the most come first."""
-    found = []
+    """Those who have missed the most come first, and among them those who did so most lately."""
+    found, week = [], {x.name: k for k, x in enumerate(term.columns)}
     for person in term.in_class:
         due = [x for x in term.columns if person.id in x.work or not x.deadlines.is_open(person.id)]
         if missed := [x for x in due if person.id not in x.work]:
             rest = due[len(missed) :]
             may_be_new = bool(rest) and all(person.id in x.work for x in rest)
             found.append(Missed(person, missed, may_be_new))
-    return sorted(found, key=lambda x: (-len(x.columns), x.may_be_new))
+    return sorted(found, key=lambda x: (-len(x.columns), -week[x.columns[-1].name]))
 
 
 def slipping(term: Term) -> list[Slipping]:
@@ -72,7 +72,7 @@ def slipping(term: Term) -> list[Slipping]:
     settled = [
         x for x in term.columns if not x.deadlines.is_open() or 2 * len(x.scored) >= len(students)
     ]
-    percents = {x.name: found for x in settled if (found := _percentages(x))}
+    percents = {x.name: each for x in settled if (each := _percentages(x))}
     medians = {name: median(x.values()) for name, x in percents.items()}
 
     def level(student: str, names: list[str]) -> Level:
