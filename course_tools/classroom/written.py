@@ -23,7 +23,7 @@ from .submission import SECRET, is_notebook
 
 MAX_PICTURE_MB = 10
 _MAX_CHARACTERS = 50_000
-_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=\s]+")
+PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=\s]+")
 _TABLE_RULE = re.compile(r"^[ >]*\|? *:?-+:? *\|", re.MULTILINE)
 _INLINE_MATHS = re.compile(r"\$(?=\S)[^$\n]*\S\$(?!\d)")
 _TAGS = {
@@ -74,7 +74,7 @@ def show_other_files(graded: Sequence[NotebookNode], files: Mapping[Path, Path])
 
 def safe_html(markdown: str, pictures: Mapping[str, str], keep_tex: bool = False) -> str:
     """Markdown as HTML that runs no script and fetches nothing. TeX may be kept as `alttext`."""
-    if len(_PICTURE.sub("", markdown)) > _MAX_CHARACTERS:
+    if len(PICTURE.sub("", markdown)) > _MAX_CHARACTERS:
         return f"<pre>{escape(markdown)}</pre>"
     if _TABLE_RULE.search(markdown):
         # Jupyter finds the mathematics first, so there a bar in it does not end a table's cell.
@@ -116,7 +116,7 @@ def _is_link(address: str) -> bool:
 
 
 def _is_picture(uri: str) -> bool:
-    return len(uri) <= MAX_PICTURE_MB * 2**20 * 1.4 and bool(_PICTURE.fullmatch(uri))
+    return len(uri) <= MAX_PICTURE_MB * 2**20 * 1.4 and bool(PICTURE.fullmatch(uri))
 
 
 def _picture_at(address: str, pictures: Mapping[str, str]) -> str:

@@ -4,8 +4,15 @@ import argparse
 import os
 import shlex
 import subprocess
+from pathlib import Path
 
 MAX_SAMPLE = 5000
+
+
+def add_course(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--course", metavar="DIR", type=Path, default=Path(), help="the course folder (default: .)"
+    )
 
 
 def class_size(text: str) -> int:

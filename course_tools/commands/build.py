@@ -1,10 +1,9 @@
 """`course-tools build`: a term's notebooks, from course.yml."""
 
 import argparse
-from pathlib import Path
 
 from ..errors import CourseError
-from ._shared import class_size, command_line
+from ._shared import add_course, class_size, command_line
 
 
 def add_to(commands: argparse._SubParsersAction) -> None:
@@ -13,7 +12,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         help="make a course's notebooks from its course.yml, and check them",
         description="Make source/ and release/ agree with course.yml, and check every assignment.",
     )
-    parser.add_argument("--course", metavar="DIR", type=Path, default=".", help="the course folder")
+    add_course(parser)
     parser.add_argument(
         "--sample-class",
         metavar="N",

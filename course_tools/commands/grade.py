@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._shared import say
+from ._shared import add_course, say
 
 if TYPE_CHECKING:
     from ..classroom.reports.writing import Report
@@ -29,9 +29,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         type=Path,
         help="the download from your LMS; leave it out to use what is in submitted/",
     )
-    parser.add_argument(
-        "--course", metavar="DIR", type=Path, default=Path(), help="the course folder (default: .)"
-    )
+    add_course(parser)
     parser.add_argument(
         "--roster", metavar="CSV", type=Path, help="the class list or LMS export; it is remembered"
     )

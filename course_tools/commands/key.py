@@ -4,12 +4,13 @@ import argparse
 from pathlib import Path
 
 from ..errors import CourseError
+from ._shared import add_course
 
 
 def add_to(commands: argparse._SubParsersAction) -> None:
     parser = commands.add_parser("key", help="print an assignment's answer keys")
     parser.add_argument("name", metavar="NAME", help="the assignment")
-    parser.add_argument("--course", metavar="DIR", default=".", help="the course folder")
+    add_course(parser)
     parser.add_argument(
         "--student",
         metavar="ID",

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ._shared import command_line, say
+from ._shared import add_course, command_line, say
 
 
 def add_to(commands: argparse._SubParsersAction) -> None:
@@ -15,9 +15,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         "`grade --marks`.",
     )
     parser.add_argument("name", metavar="NAME", help="the assignment, such as oddments")
-    parser.add_argument(
-        "--course", metavar="DIR", type=Path, default=Path(), help="the course folder (default: .)"
-    )
+    add_course(parser)
     parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="where to write")
     parser.add_argument(
         "--markers",

@@ -1,8 +1,9 @@
 """`course-tools teach`: JupyterLab in a course, with the formgrader and the class reports."""
 
 import argparse
-from pathlib import Path
 from urllib.parse import quote
+
+from ._shared import add_course
 
 
 def add_to(commands: argparse._SubParsersAction) -> None:
@@ -12,9 +13,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         description="Start JupyterLab in a course, with nbgrader's formgrader and its Create "
         "Assignment panel.",
     )
-    parser.add_argument(
-        "--course", metavar="DIR", type=Path, default=Path(), help="the course folder (default: .)"
-    )
+    add_course(parser)
     parser.add_argument("--no-browser", action="store_true", help="only print the addresses")
     parser.set_defaults(run=run)
 

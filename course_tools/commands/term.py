@@ -1,9 +1,9 @@
 """`course-tools term`: one page and one sheet for all that has been graded."""
 
 import argparse
-from pathlib import Path
 
 from ..wording import counted
+from ._shared import add_course
 
 
 def add_to(commands: argparse._SubParsersAction) -> None:
@@ -14,9 +14,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         "assignment, who has missed work or is slipping, and which mistakes persist. It grades "
         "nothing.",
     )
-    parser.add_argument(
-        "--course", metavar="DIR", type=Path, default=Path(), help="the course folder (default: .)"
-    )
+    add_course(parser)
     parser.set_defaults(run=run)
 
 

@@ -2,11 +2,13 @@
 
 import argparse
 
+from ._shared import add_course
+
 
 def add_to(commands: argparse._SubParsersAction) -> None:
     parser = commands.add_parser("variants", help="give each student their own numbers")
     parser.add_argument("name", metavar="NAME", help="the assignment")
-    parser.add_argument("--course", metavar="DIR", default=".", help="the course folder")
+    add_course(parser)
     parser.set_defaults(run=run)
 
 

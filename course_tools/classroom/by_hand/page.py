@@ -6,7 +6,6 @@ import hashlib
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from ..questions import WrittenQuestion
 from ..reports.pages import macros, render
 from ..reports.standing import Standing
 from ..results import CellResult
+from ..written import PICTURE
 from .answers import Answer
 from .photos import shrunk
 from .scheme import Scheme
@@ -68,7 +68,7 @@ def marking_page(
 
 
 def _answer(answer: Answer, names: bool) -> dict[str, object]:
-    pictures = {name: shrunk(uri) for name, uri in answer.cell.pictures.items()}
+    html = macros("answer.html").for_marker(answer.cell)
     people = [x.person for x in answer.owners.values()]
     held = answer.student.submission
     given = held.marks.get(answer.cell.name, Mark()).manual
@@ -77,7 +77,7 @@ def _answer(answer: Answer, names: bool) -> dict[str, object]:
         "student": answer.student.person.id,
         "owners": {code: x.person.id for code, x in answer.owners.items()},
         "name": "; ".join(x.name or x.id for x in people) if names else "",
-        "html": macros("answer.html").for_marker(replace(answer.cell, pictures=pictures)),
+        "html": PICTURE.sub(lambda found: shrunk(found[0]), html),
         "score": given,
         "comment": "" if given is None else held.comments.get(answer.cell.name, ""),
     }

@@ -78,7 +78,7 @@ def by_tenths(scores: Sequence[float], most: float) -> list[int]:
 def problems(scored: Sequence[Standing], points: Mapping[str, float]) -> list[ProblemSummary]:
     cells: dict[str, list[CellResult]] = defaultdict(list)
     for student in scored:
-        for cell in _cells(student):
+        for cell in student.cells:
             cells[cell.name].append(cell)
     summaries = []
     for name, most in points.items():
@@ -104,7 +104,7 @@ def common_mistakes(scored: Sequence[Standing]) -> list[CommonMistake]:
     students: dict[Lesson, set[str]] = defaultdict(set)
     places: dict[Lesson, dict[int, CellResult]] = defaultdict(dict)
     for student in scored:
-        for k, cell in enumerate(_cells(student)):
+        for k, cell in enumerate(student.cells):
             for taught in (lesson(x.mistake, cell.chapter) for x in cell.parts if x.mistake):
                 students[taught].add(student.person.id)
                 places[taught][k] = cell
@@ -116,7 +116,7 @@ def common_mistakes(scored: Sequence[Standing]) -> list[CommonMistake]:
 
 
 def _solved_by_solver(student: Standing) -> str:
-    return _which([cell for cell in _cells(student) if cell.used_solver])
+    return _which([cell for cell in student.cells if cell.used_solver])
 
 
 def _which(cells: Sequence[CellResult]) -> str:
@@ -124,7 +124,3 @@ def _which(cells: Sequence[CellResult]) -> str:
     numbers = ", ".join(cell.number for cell in cells if cell.number)
     titles = [cell.title for cell in cells if not cell.number]
     return ", ".join([f"Problem {numbers}", *titles] if numbers else titles)
-
-
-def _cells(student: Standing) -> list[CellResult]:
-    return student.result.cells if student.result else []
