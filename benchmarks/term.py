@@ -37,6 +37,7 @@ from course_tools.site.chromium import chromium
 
 GRADED, ASSIGNMENTS, RUNS = 24, 15, 3
 MARKED = "graphical-method"
+NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 PLOT = """\
 import matplotlib.pyplot as plt
 
@@ -154,8 +155,24 @@ def seconds_to_open(file: Path) -> float:
     with chromium() as browser, browser.new_page() as page:
         start = time.perf_counter()
         page.goto(file.as_uri(), timeout=300_000)
-        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        page.locator("#work > *, tbody tr").first.wait_for()
+        page.evaluate(NEXT_FRAME)
         return time.perf_counter() - start
+
+
+def seconds_an_answer(file: Path) -> float:
+    """To tick three points and draw the next answer, over the first 50."""
+    times = []
+    with chromium() as browser, browser.new_page() as page:
+        page.goto(file.as_uri(), timeout=300_000)
+        page.locator("#work > *").first.wait_for()
+        for _ in range(50):
+            start = time.perf_counter()
+            for key in ("1", "2", "3", "Enter"):
+                page.keyboard.press(key)
+            page.evaluate(NEXT_FRAME)
+            times.append(time.perf_counter() - start)
+    return statistics.median(times)
 
 
 def figures(pages: Path, *command: object) -> str:
@@ -178,8 +195,8 @@ def main() -> None:
         top = (args.keep or scratch).resolve()
         if not (small := top / "graded").exists():
             grade_small_class(small, scratch / "downloads")
-        print("| Students | `term` | Its page | Opens in | `mark` | A marker's page | Opens in |")
-        print("| --- | --- | --- | --- | --- | --- | --- |")
+        print("| Students | `term` | Page | Opens | `mark` | Largest page | Opens | An answer |")
+        print("| --- " * 8 + "|")
         for size in args.sizes:
             if not (root := top / str(size)).exists():
                 enlarge(small, root, size)
@@ -188,7 +205,8 @@ def main() -> None:
             mark = figures(
                 out, "mark", MARKED, "--course", root, "--out", out, "--markers", "A", "B"
             )
-            print(f"| {size:,} | {term} | {mark} |", flush=True)
+            answer = seconds_an_answer(out / f"mark-{MARKED}-A.html")
+            print(f"| {size:,} | {term} | {mark} | {1000 * answer:.0f} ms |", flush=True)
 
 
 if __name__ == "__main__":

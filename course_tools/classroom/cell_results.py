@@ -15,7 +15,7 @@ from ..content.paper import Check, name_of
 from ..display import Shown, mime_bundle, to_html
 from ..exercises.marking.marker import Marks
 from ..exercises.problem import Problem
-from .drawings import DRAWS, cells_of_answer, drawn_by, printed_by
+from .drawings import DRAWS, cells_of_answer, drawn_by, printed_by, with_neighbours
 from .master import Master
 from .repair import Work, is_students
 from .results import CellResult
@@ -72,11 +72,14 @@ def other_results(
 ) -> list[CellResult]:
     """The written answers and the ordinary tests, by nbgrader's own rules."""
     results, question = [], ""
+    given = {x.source for x in master.blank.cells if x.source}
     for cell in work.notebook.cells:
         name = name_of(cell)
         if name in master.graded and (is_solution(cell) or is_task(cell)):
             result = _written(cell, cell.source if is_task(cell) else question, files)
-            if result.is_code and not work.is_ordinary:
+            if work.is_ordinary and is_solution(cell):
+                _add_cells(result, with_neighbours(cell, work.notebook.cells, given), files)
+            elif result.is_code:
                 _add_drawing(result, cell, work.notebook, files)
             results.append(result)
         elif name in master.graded and name not in master.paper("").checks:
@@ -113,20 +116,25 @@ def _written(cell: NotebookNode, heading: str, files: Mapping[Path, Path]) -> Ce
         statement=safe_html(question, {}, keep_tex=True),
         work=work,
         is_code=cell.cell_type == "code",
-        pictures=pictures_in(cell, files) | drawn_by([cell]),
-        printed=printed_by([cell]),
+        pictures=pictures_in(cell, files),
     )
+
+
+def _add_cells(
+    result: CellResult, cells: Sequence[NotebookNode], files: Mapping[Path, Path]
+) -> None:
+    """Put all these cells before the marker. Work beside a blank answer keeps it from scoring 0."""
+    if len(typed := [x.source for x in cells if name_of(x) or x.source.strip()]) > 1:
+        result.score, result.work = None, "\n\n".join(typed)
+    result.pictures, result.printed = drawn_by(cells), printed_by(cells)
+    for cell in cells:
+        result.pictures |= pictures_in(cell, files)
 
 
 def _add_drawing(
     result: CellResult, cell: NotebookNode, notebook: NotebookNode, files: Mapping[Path, Path]
 ) -> None:
-    cells = cells_of_answer(cell, notebook.cells)
-    if len(cells) > 1:
-        result.score, result.work = None, "\n\n".join(x.source for x in cells)
-    result.pictures, result.printed = drawn_by(cells), printed_by(cells)
-    for piece in cells:
-        result.pictures |= pictures_in(piece, files)
+    _add_cells(result, cells_of_answer(cell, notebook.cells), files)
     if result.score is None and not result.pictures and DRAWS.search(result.work):
         result.note = f"{result.name} drew nothing when it was run again. {_SEE_FILE}"
 

@@ -1,7 +1,7 @@
-"""Code that the instructor marks, such as a plot: finding all of it, and what it drew and printed."""
+"""Code that the instructor marks, such as a plot: all of it, and what it drew and printed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import takewhile
 
 from nbformat import NotebookNode
@@ -12,17 +12,24 @@ from .repair import is_students
 DRAWS = re.compile(r"matplotlib|\bplt\.|\bplot\(|attachment:|data:image/|\bImage\(")
 
 
+def with_neighbours(
+    answer: NotebookNode, cells: Sequence[NotebookNode], given: Container[str] = ()
+) -> list[NotebookNode]:
+    """The answer's cell, and the student's new cells beside it, as far as any text `given`."""
+    at = next(k for k, cell in enumerate(cells) if cell is answer)
+    above, below = (
+        list(takewhile(lambda x: is_students(x) and not (name_of(x) or x.source in given), side))
+        for side in (cells[:at][::-1], cells[at + 1 :])
+    )
+    return [*above[::-1], answer, *below]
+
+
 def cells_of_answer(answer: NotebookNode, cells: Sequence[NotebookNode]) -> list[NotebookNode]:
-    """The answer's cell and the student's new cells beside it; if those draw nothing, any that do.
+    """The answer with its neighbours and, if those draw nothing, any of the student's that do.
 
     A blank answer gets a final 0, so work that may belong to it is always put before the marker.
     """
-    at = next(k for k, cell in enumerate(cells) if cell is answer)
-    above, below = (
-        list(takewhile(lambda x: is_students(x) and not name_of(x), side))
-        for side in (cells[:at][::-1], cells[at + 1 :])
-    )
-    found = [*above[::-1], answer, *below]
+    found = with_neighbours(answer, cells)
     if not drawn_by(found):
         found += [x for x in cells if is_students(x) and x not in found and DRAWS.search(x.source)]
     return found

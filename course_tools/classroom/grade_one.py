@@ -139,9 +139,8 @@ def _marked(job: Job, work: Work, run: Run) -> Result:
     typed_ids = list(dict.fromkeys(normal_id(x.get("student")) for x in run.handed_in.values()))
     student = typed_ids[0] if typed_ids and master.variants else ""
     cells = _problem_results(job, work, run, student, doubts)
-    if not work.is_ordinary:
-        written = [x for x in work.notebook.cells if name_of(x) in master.graded]
-        show_other_files(written, {x: path for x, path in files.items() if x not in master.files})
+    written = [x for x in work.notebook.cells if name_of(x) in master.graded]
+    show_other_files(written, {x: path for x, path in files.items() if x not in master.files})
     cells += other_results(work, master, run, files, job.course.config)
     cells.sort(key=lambda cell: list(master.graded).index(cell.name))
     notes += [cell.note for cell in cells if cell.kind == "written" and cell.note]

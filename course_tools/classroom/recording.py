@@ -5,7 +5,7 @@ from collections import Counter
 from nbgrader.api import Gradebook
 
 from .grade_one import Job
-from .gradebook import rows_for
+from .gradebook import SubmissionRows, rows_for
 from .results import SET_ASIDE, CellResult, Result
 from .submission import time_in
 
@@ -26,12 +26,25 @@ def record(book: Gradebook, job: Job, result: Result) -> None:
         # Noted before the commit, since afterwards a rerun would find no marks to move.
         earlier.set_aside = True
         earlier.save(job.result_file)
+    result.repointed = _repointed(earlier, result, rows) if earlier else {}
     blank = {x.name for x in result.cells if x.kind == "written" and x.score == 0}
     rows.set_scores(auto_scores(job, result), blank)
     if earlier and earlier.set_aside:
         result.set_aside = True
         result.notes.append(SET_ASIDE)
     rows.commit()
+
+
+def _repointed(old: Result, new: Result, rows: SubmissionRows) -> dict[str, tuple[float, float]]:
+    """2 out of 2 must not become 2 out of 10 in silence. Any other mark ends the matter."""
+    before, found = {x.name: x.max_score for x in old.cells}, {}
+    for cell in new.cells:
+        given = rows.grades[cell.name].manual_score
+        noted, out_of = old.repointed.get(cell.name, (None, 0))
+        out_of = out_of if noted == given else before.get(cell.name, cell.max_score)
+        if given and out_of != cell.max_score:
+            found[cell.name] = given, out_of
+    return found
 
 
 def _changed_cells(old: Result, new: Result, job: Job) -> dict[str, str]:

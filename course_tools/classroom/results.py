@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sized
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -49,7 +50,8 @@ class Result:
 
     `submission` is a digest of the student's files, and `fingerprint` one of all that was used.
     `set_aside` says that marks given by hand to an earlier attempt were moved to the comments.
-    `revisions` counts the later attempts that have changed each cell's work.
+    `revisions` counts the later attempts that have changed each cell's work. `repointed` has
+    each mark given by hand before its cell's points changed, and what it was out of.
     """
 
     student_id: str
@@ -62,6 +64,7 @@ class Result:
     set_aside: bool = False
     advice: str = ""
     revisions: dict[str, int] = field(default_factory=dict)
+    repointed: dict[str, tuple[float, float]] = field(default_factory=dict)
 
     def save(self, path: Path) -> None:
         stored.save(path, self, _UPGRADES)
@@ -84,12 +87,14 @@ def combined(results: Mapping[str, Result], notebooks: Sized) -> Result:
     ]
     if len(notebooks) > 1:
         cells = [replace(x, title=f"{x.name.partition('/')[0]}: {x.title}") for x in cells]
-    revisions = {
-        cell_key(notebooks, notebook, cell): count
-        for notebook, result in results.items()
-        for cell, count in result.revisions.items()
-    }
-    return replace(worst, notes=list(dict.fromkeys(notes)), cells=cells, revisions=revisions)
+    whole = replace(
+        worst, notes=list(dict.fromkeys(notes)), cells=cells, revisions={}, repointed={}
+    )
+    for notebook, result in results.items():
+        key = partial(cell_key, notebooks, notebook)
+        whole.revisions |= {key(cell): x for cell, x in result.revisions.items()}
+        whole.repointed |= {key(cell): x for cell, x in result.repointed.items()}
+    return whole
 
 
 def _from_format_1(data: dict[str, Any]) -> None:
@@ -103,7 +108,7 @@ def _from_format_1(data: dict[str, Any]) -> None:
 def _from_format_2(data: dict[str, Any]) -> None:
     for cell in data["cells"]:
         cell["printed"] = ""
-    data["revisions"] = {}
+    data.update(revisions={}, repointed={})
 
 
 _UPGRADES = [_from_format_1, _from_format_2]

@@ -85,7 +85,7 @@ def safe_html(markdown: str, pictures: Mapping[str, str], keep_tex: bool = False
         if uri := _picture_at(address, pictures):
             image["src"], image["alt"] = uri, image.get("alt") or "A picture"
         else:
-            words = f"[A picture that was not handed in, or is too large: {address[:200]}]"
+            words = f"[A picture that was not handed in, or cannot be shown: {address[:200]}]"
             link = {"href": address} if address.startswith(("https:", "http:")) else {}
             image.replace_with(page.new_tag("a", attrs=link, string=words))
     return nh3.clean(

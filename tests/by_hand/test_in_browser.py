@@ -123,11 +123,12 @@ def test_the_page_is_accessible_and_safe_even_without_its_policy(
 def test_no_slip_of_a_key_gives_a_mark(browser, course):
     with one_page(browser, course) as page:
         press(page, "Enter", "1", "1", "Enter", "4", "Enter", "s", "7", "Enter", "Escape")
+        press(page, "2", ".", "5", "Enter", "Escape")
         assert page.inner_text("#count") == "0 of 6 marked"
         comment(page, "a 1")
         press(page, "Enter", "2", "0", "Escape")
         assert (page.inner_text("#count"), page.input_value("#comment")) == (
-            "0 of 6 marked",
+            "0 of 6 marked, 1 not yet saved to a file",
             "a 120",
         )
         press(page, "s", "1", ",", "5", "Enter", "ArrowRight", "a", "q", "q", "Enter")
@@ -166,6 +167,25 @@ def test_without_a_scheme_the_digits_are_the_score(browser, tmp_path, monkeypatc
     with one_page(browser, course) as page:
         press(page, "1", "0", "Enter")
         assert marks_in(save(page, "Enter")) == [("10", "")]
+        press(page, "Escape", "s", "Backspace", "Escape", ",", "5")
+        assert marks_in(save(page)) == [("0.5", "")]
+
+
+def test_ticks_and_scores_do_not_outlive_their_scheme_but_comments_do(browser, course):
+    def rewrite(plan):
+        (course.root / "course.yml").write_text(plan)
+        for words in (["build"], ["grade", NAME], ["mark", NAME, "--out", "out"]):
+            run(course, *words)
+        page.reload()
+        expect(page.locator("#comment")).to_have_value("Kept")
+
+    with one_page(browser, course) as page:
+        comment(page, "Kept")
+        press(page, "Escape", "1")
+        rewrite(PLAN.replace("She would be predictable", "Another point"))
+        assert (page.locator(":checked").count(), page.input_value("#score")) == (0, "1")
+        rewrite(f"{PLAN}        points: 6\n")
+        assert page.is_visible("#repointed") and marks_in(save(page)) == [("", "Kept")]
 
 
 @pytest.mark.skipif(not shutil.which("localc"), reason="needs LibreOffice Calc")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from by_hand.classes import HEADER, NAME, QUESTION, codes_on, given, hand_in, run, sheet
+from by_hand.classes import HEADER, NAME, PLAN, QUESTION, codes_on, given, hand_in, run, sheet
 from classroom import submissions as s
 
 from course_tools.classroom.sample_class import sample_notebook
@@ -143,3 +143,21 @@ def test_work_that_cannot_be_read_can_be_marked_from_a_sheet(course):
 def test_a_file_that_cannot_be_read_stops_the_run_before_any_change(course):
     said = take(course, HEADER + "ann,Q,1,\n", "student_id,grade\nann,1\n", status=1)
     assert "1.csv has no row with the headings" in said and given(course) == {}
+
+
+def test_a_markers_later_file_undoes_no_appeal_and_can_delete_a_comment(course):
+    take(course, HEADER + "ann,Q,1,\n007,Q,1,\nlate,Q,1,Too harsh\n")
+    take(course, HEADER + "ann,Q,3,On appeal\n", flags=["--replace"])
+    said = take(course, HEADER + "ann,Q,1,\n007,Q,2,\nlate,Q,1,\n", flags=["--replace"])
+    assert given(course) == {"ann": (3, "On appeal"), "007": (2, ""), "late": (1, "")}
+    assert "The gradebook's 3 stands" in said
+
+
+def test_a_mark_is_pointed_out_while_its_questions_points_are_not_those_it_had(course):
+    take(course, HEADER + "ann,Q,3,\n007,Q,2,\n")
+    for points in (10, 12):
+        (course.root / "course.yml").write_text(f"{PLAN}        points: {points}\n")
+        run(course, "build")
+        assert f"3, dates from when it was out of 3, not {points}" in run(course, "grade", NAME)
+    said = take(course, HEADER + "ann,Q,12,\n", flags=["--replace"])
+    assert said.count("dates from") == 1 and "dates from" in sheet(course)["007"]["note"]

@@ -157,3 +157,18 @@ def test_stock_feedback_is_the_same_page_with_nothing_from_a_hidden_test(ours):
         s.nbgrader(course, "generate_feedback", name, "--force")
     assert {path: path.read_bytes() for path in course.root.glob("feedback/*/*/*.html")} == pages
     assert b"4242" not in pages[course.folder("feedback", "wrong", "single") / "single.html"]
+
+
+def test_work_beside_a_blank_written_answer_waits_for_the_marker(ours):
+    course, _ = ours
+    below = s.insert(s.blank(course, "single"), "essay", s.new_cell("My essay.", "markdown"))
+    s.submit(course, "below", below, "single")
+    s.submit(course, "paper", s.blank(course, "single"), "single")
+    s.submit(course, "paper", b"%PDF", "single", "essay.pdf")
+    results = s.grade(course, "single")
+    essays = {
+        x: next(c for c in results[x].cells if c.name == "essay")
+        for x in ("below", "paper", "blank")
+    }
+    assert [x.score for x in essays.values()] == [None, None, 0]
+    assert "My essay." in essays["below"].work and "essay.pdf" in essays["paper"].work

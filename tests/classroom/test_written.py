@@ -36,7 +36,7 @@ PIECES = [
         ("![](attachment:image.png)", DOT),
         ("<img src='pictures/my%20graph.png' width=200>", DOT),
         (f"![]({DOT})", DOT),
-        ("![](lost.png)", "not handed in, or is too large: lost.png"),
+        ("![](lost.png)", "not handed in, or cannot be shown: lost.png"),
         ("![](https://example.org/my%20graph.png)", '<a href="https://example.org/my'),
     ],
 )

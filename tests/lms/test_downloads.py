@@ -454,3 +454,9 @@ def test_with_several_notebooks_each_keeps_its_name(shelf, make_zip, files, name
     (shelf.root / "source/oddments/part-2.ipynb").touch()
     [entry] = collect(shelf, "oddments", make_zip(files)).entries
     assert (entry.folder_id, sorted(filed(shelf)["1"]), entry.repairs) == ("1", names, [])
+
+
+def test_a_small_download_that_is_all_another_assignments_is_refused(shelf, make_zip):
+    files = {f"s_{k}_1{k}_second.ipynb": "a" for k in (1, 2)}
+    with pytest.raises(CourseError, match="seems to be the download for second"):
+        collect(shelf, "oddments", make_zip(files))

@@ -180,4 +180,23 @@ def test_canvas_is_told_of_changed_grades_and_keeps_a_column_of_no_points(make_r
     export = read_roster(make_roster(text)).export
     rows, warnings, _ = canvas.sheet(Marked("oddments", 20, outcomes("canvas"), export))
     assert [row[-1] for row in rows[1:3]] == ["0", "16.5"]
-    assert "canvas.csv changes 1 grade that the export holds." in warnings
+    assert "canvas.csv changes the grade that Canvas's export holds for s1." in warnings
+
+
+def test_moodle_names_a_grade_that_will_change_and_sends_no_number_to_a_scale(make_roster):
+    def filled_in(text):
+        worksheet = read_roster(make_roster(text)).worksheet
+        return moodle.sheet(Marked("oddments", 20, outcomes("moodle/oddments"), worksheet))
+
+    held = filled_in(
+        "Identifier,Grade,Maximum Grade\nParticipant 1,15,20\nParticipant 5,20.00,20\n"
+    )
+    assert "moodle.csv changes the grade that Moodle's export holds for s1." in held.warnings
+    scale = filled_in('Identifier,Grade,Scale\nParticipant 1,,"Fail\nPass"\n')
+    assert len(scale.rows) == 1 and "by a scale" in scale.warnings[0]
+
+
+def test_a_roster_says_whom_it_drops(shelf, make_roster):
+    assert collect(shelf, "oddments", None, make_roster("student_id\nann\nbo\n")).warnings == []
+    later = collect(shelf, "oddments", None, make_roster("student_id\nann\ncy\n"))
+    assert later.warnings == ["This roster drops bo from the class."]

@@ -125,7 +125,7 @@ def test_an_extension_and_a_new_roster(course, tmp_path):
     roster.write_text(ROSTER.replace(f"cy,{SCRIPT}", "fay,Fay"), encoding="utf-8")
     grading.grade_class(Course(course.root), "again", roster=roster)
     sheet, page = term(course.root)
-    assert "(eve) missed 1 of 2: oddments." in page and "eve missing not due" in page
+    assert "(eve) missed 1 of 1: oddments." in page and "eve missing not due" in page
     assert "the extension for zed in again is not applied" in page
     assert sheet["fay"]["oddments"] == "missing" and sheet["cy"]["oddments"] == "29"
     assert "Slipping: 0" in page and "cy Not on the roster" in page
@@ -213,3 +213,14 @@ def test_the_page_in_a_browser(course, browser, axe, tmp_path):
             )
             assert -1 <= corner["y"] < name["y"] < 600 and corner["x"] == name["x"] > 0
     assert set(requests) == {address}
+
+
+def test_a_student_whom_the_lms_excuses_has_not_missed_that_work(course, tmp_path):
+    lines = (f"{x},{'Exempt' * (x == 'eve')}\n" for x in ("ann", "bob", "cy", "dee", "eve"))
+    (tmp_path / "export.csv").write_text(
+        "Username,Again [Total Pts: 9 Score] |7\n" + "".join(lines)
+    )
+    grading.grade_class(course, "again", roster=tmp_path / "export.csv")
+    sheet, words = term(course.root)
+    assert [sheet["eve"][x] for x in WEEKS] == ["missing", "excused"]
+    assert "missed 1 of 1: oddments." in words

@@ -103,6 +103,7 @@ def _notes(
         yield f"Left out, as a blank scores 0: {counted(blanks, 'answer')}."
     if unread := [x.person.id for x in standings if x.result and not x.cells]:
         yield f"Left out, until their work has been graded: {listed(unread)}."
-    graded = (x for master in course.masters(name) for x in master.graded.items())
-    if tasks := [cell_name for cell_name, cell in graded if is_task(cell)]:
+    masters = course.masters(name)
+    graded = {cell_key(masters, m.name, key): x for m in masters for key, x in m.graded.items()}
+    if tasks := [key for key, cell in graded.items() if is_task(cell)]:
         yield f"Left for the formgrader, as a task has no answer cell: {listed(tasks)}."

@@ -3,11 +3,11 @@
 /**
  * @typedef {{code: string, student: string, owners: Record<string, string>, name: string,
  *   html: string, score: number | null, comment: string}} Answer
- * @typedef {{id: string, most: number, points: number[], unfolded: string[],
- *   answers: Answer[]}} Question
+ * @typedef {{id: string, most: number, points: number[], scheme: string,
+ *   unfolded: string[], answers: Answer[]}} Question
  * @typedef {{question: Question, answer: Answer}} Item
  * @typedef {{score: number | null, ticks: number[], comment: string, time: number,
- *   saved: boolean}} Mark
+ *   saved: boolean, most?: number, scheme?: string}} Mark
  */
 
 const byId = (/** @type {string} */ id) =>
@@ -31,8 +31,7 @@ const COMMENT_KEYS = "qwertyuiopdfghjklzxvbnm";
 // Keeping marks. Each has its own key, so that two open pages cannot overwrite each other's.
 
 const STORE = "course-tools:marking:1:";
-const keyOf = (/** @type {Item} */ { question, answer }) =>
-  `${STORE}${answer.code}:${question.most}:${answer.score}`;
+const keyOf = (/** @type {Item} */ { answer }) => `${STORE}${answer.code}:${answer.score}`;
 
 /** @param {string} key */
 function recall(key) {
@@ -58,7 +57,14 @@ const marks = new Map();
 /** @param {Item} item */
 function restore(item) {
   const mark = recall(keyOf(item));
-  if (mark) marks.set(item, mark);
+  if (!mark) return;
+  // The page may have been written again, with other points or another scheme.
+  if (mark.scheme !== item.question.scheme) mark.ticks = [];
+  if (mark.most !== item.question.most) {
+    mark.score = null;
+    byId("repointed").hidden = false;
+  }
+  marks.set(item, mark);
 }
 
 /** @param {Item} item @returns {Mark} */
@@ -69,12 +75,15 @@ function markOf(item) {
 
 /** @param {Item} item @param {Partial<Mark>} changes */
 function change(item, changes) {
-  marks.set(item, { ...markOf(item), saved: false, ...changes });
+  const { most, scheme } = item.question;
+  marks.set(item, { ...markOf(item), most, scheme, saved: false, ...changes });
   keep(keyOf(item), marks.get(item));
 }
 
 const isMarked = (/** @type {Item} */ item) => markOf(item).score !== null;
-const isUnsaved = (/** @type {Item} */ item) => isMarked(item) && !markOf(item).saved;
+const hasRow = (/** @type {Item} */ item) =>
+  marks.has(item) && (isMarked(item) || !!markOf(item).comment.trim());
+const isUnsaved = (/** @type {Item} */ item) => hasRow(item) && !markOf(item).saved;
 
 function save() {
   // marks_file.py takes off the apostrophe, which stops a spreadsheet from changing the text.
@@ -82,10 +91,10 @@ function save() {
   const inert = (/** @type {string} */ id) => (/^\d/.test(id) ? id : asText(id));
   const quoted = (/** @type {unknown} */ cell) => `"${String(cell).replaceAll('"', '""')}"`;
   const lines = ["student_id,question,score,comment,out_of,assignment,work"];
-  for (const item of items.filter((x) => marks.has(x) && isMarked(x))) {
+  for (const item of items.filter(hasRow)) {
     const [{ id, most }, { score, comment }] = [item.question, markOf(item)];
     for (const [code, student] of Object.entries(item.answer.owners)) {
-      const cells = [inert(student), inert(id), score, asText(comment.trim()), most];
+      const cells = [inert(student), inert(id), score ?? "", asText(comment.trim()), most];
       lines.push([...cells, inert(data.assignment), code].map(quoted).join(","));
     }
     change(item, { saved: true });
@@ -225,6 +234,13 @@ function next() {
   say("Every answer has a mark. Now save the marks.");
 }
 
+/** Digits before this one were taken as ticks, so the ? makes the marker type the score afresh. */
+function decimalPoint() {
+  byId("score").focus();
+  byId("score").value = isMarked(current) ? "?." : ".";
+  typeScore();
+}
+
 const step = (/** @type {number} */ by) => go(items[items.indexOf(current) + by]);
 
 /** @type {Record<string, () => void>} */
@@ -233,6 +249,8 @@ const SHORTCUTS = {
   a: () => give({ score: current.question.most, ticks: [...current.question.points.keys()] }),
   s: () => (byId("score").focus(), byId("score").select()),
   c: () => byId("comment").focus(),
+  ".": decimalPoint,
+  ",": decimalPoint,
   enter: next,
   arrowleft: () => step(-1),
   arrowright: () => step(1),

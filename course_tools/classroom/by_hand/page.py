@@ -45,6 +45,7 @@ def marking_page(
                 "id": pile.key,
                 "most": pile.question.points,
                 "points": [point.marks for point in pile.scheme.points],
+                "scheme": _digest(repr(pile.scheme.points)),
                 "unfolded": _problems_meant(pile),
                 "answers": [_answer(x, names) for x in pile.answers],
             }
@@ -55,7 +56,6 @@ def marking_page(
             gzip.compress(json.dumps(problems).encode(), mtime=0)
         ).decode(),
     }
-    script_digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return render(
         "marking.html",
         title=title,
@@ -63,15 +63,27 @@ def marking_page(
         piles=piles,
         data=data,
         script=script,
-        script_digest=script_digest,
+        script_digest=_digest(script),
     )
 
 
+def _digest(text: str) -> str:
+    return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
 def _answer(answer: Answer, names: bool) -> dict[str, object]:
-    html = macros("answer.html").for_marker(answer.cell)
     people = [x.person for x in answer.owners.values()]
     held = answer.student.submission
     given = held.marks.get(answer.cell.name, Mark()).manual
+    comment = held.comments.get(answer.cell.name, "")
+    typed = "" if answer.cell.is_code else PICTURE.sub("…", answer.cell.work)
+    html = macros("answer.html").for_marker(
+        answer.cell,
+        typed,
+        # Markdown reads 2*3*4 as 234, with the 3 in italics.
+        loses_stars=len(re.findall(r"[\w)]\*+(?=[\w(])", typed)) > 1,
+        comment=comment if given is None else "",
+    )
     return {
         "code": answer.code,
         "student": answer.student.person.id,
@@ -79,7 +91,7 @@ def _answer(answer: Answer, names: bool) -> dict[str, object]:
         "name": "; ".join(x.name or x.id for x in people) if names else "",
         "html": PICTURE.sub(lambda found: shrunk(found[0]), html),
         "score": given,
-        "comment": "" if given is None else held.comments.get(answer.cell.name, ""),
+        "comment": "" if given is None else comment,
     }
 
 

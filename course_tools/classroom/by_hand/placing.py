@@ -67,8 +67,9 @@ class Placer:
         return found[0]
 
     def _may_mean(self, key: str, folder_id: str) -> bool:
+        """An id that a spreadsheet has made into a date, or rounded, means nobody else."""
         fitting = [*self.people.answering(key), *self.people.answering(plain_id(key))]
-        return self.people.filed_as(folder_id) in fitting or bool(ROUNDED_ID.fullmatch(key))
+        return not fitting or self.people.filed_as(folder_id) in fitting
 
     def _folder_id(self, key: str) -> str:
         if ROUNDED_ID.fullmatch(key):

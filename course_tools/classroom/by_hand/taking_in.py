@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from ...errors import quote
 from ...exact import NumberError
 from ...wording import counted, listed, score
-from .. import gradebook
+from .. import gradebook, stored
 from ..course import Course
 from ..gradebook import HandMark, Submission
 from ..lateness import apply_lateness
 from ..people import People
 from ..reports.feedback import outline_of
 from ..results import Result
+from .answers import work_code
 from .marks_file import Row, number_in
 from .placing import Doubt, Place, Placer
 
@@ -37,6 +38,16 @@ class TakenIn:
         return [words] if self.refused else []
 
 
+@dataclass
+class _History:
+    """Each score and comment that has been taken in, by work code.
+
+    A marker's later file repeats them, and must not undo what the instructor has changed since.
+    """
+
+    marks: dict[str, list[tuple[float, str | None]]] = field(default_factory=dict)
+
+
 def take_in(
     course: Course,
     name: str,
@@ -49,24 +60,25 @@ def take_in(
     outline, taken = outline_of(course.masters(name), name), TakenIn()
     if any(row.comment is None for row in rows):
         taken.notes.append("A file has no column headed comment, so only its scores were read.")
-    placer = Placer(name, list(outline.points), people, results)
-    placed: dict[Place, list[Row]] = defaultdict(list)
-    for row in rows:
-        try:
-            placed[placer.place(row)].append(row)
-        except Doubt as doubt:
-            taken.refused.append(f"{_named([row])}: {doubt}")
+    placed = _by_answer(rows, Placer(name, list(outline.points), people, results), taken)
+    record = course.record(name, "taken-in.json")
+    history = stored.load(record, _History, "delete it") if record.exists() else _History()
     with course.gradebook() as book:
         submissions, changes = gradebook.submissions(book, name), []
         for place, rivals in placed.items():
             # A comment goes with the answer's cell, which for a problem is not the graded one.
             answer = "".join(outline.comments[place.question][-1:])
             held = _held(submissions[place.folder_id], place, answer)
+            code = work_code(name, place.question, results[place.folder_id])
+            earlier = history.marks.setdefault(code, [])
             try:
-                new = _merged(held, *_agreed(rivals, outline.points[place.question]), replace)
+                mark = _agreed(rivals, outline.points[place.question])
+                new = _merged(held, *mark, replace=replace, is_repeat=mark in earlier)
             except Doubt as doubt:
                 taken.refused.append(f"{_named(rivals)}: {doubt}")
                 continue
+            if mark not in earlier:
+                earlier.append(mark)
             if new == held:
                 taken.unchanged += 1
                 continue
@@ -77,8 +89,19 @@ def take_in(
         if changes:
             gradebook.give_marks(book, name, changes)
             apply_lateness(course, book, name)
+    stored.save(record, history)
     taken.applied = len(changes)
     return taken
+
+
+def _by_answer(rows: Sequence[Row], placer: Placer, taken: TakenIn) -> dict[Place, list[Row]]:
+    placed = defaultdict(list)
+    for row in rows:
+        try:
+            placed[placer.place(row)].append(row)
+        except Doubt as doubt:
+            taken.refused.append(f"{_named([row])}: {doubt}")
+    return placed
 
 
 def _named(rows: Sequence[Row]) -> str:
@@ -120,7 +143,9 @@ def _score_in(row: Row, most: float) -> float:
     return min(round(marks, 4), most)
 
 
-def _merged(held: HandMark, marks: float, comment: str | None, replace: bool) -> HandMark:
+def _merged(
+    held: HandMark, marks: float, comment: str | None, *, replace: bool, is_repeat: bool
+) -> HandMark:
     """What the gradebook should hold. Only `replace` loses anything that is there."""
     if comment and not held.answer:
         raise Doubt("That question has no answer cell, and so can take no comment.")
@@ -129,8 +154,14 @@ def _merged(held: HandMark, marks: float, comment: str | None, replace: bool) ->
         said = held.comment if is_said else f"{held.comment}\n\n{comment}".strip()
         return held._replace(score=marks, comment=said)
     is_same = score(held.score) == score(marks)
-    if is_same and is_said:
+    deletes_comment = replace and comment == "" and not is_repeat
+    if is_same and is_said and not deletes_comment:
         return held
+    if is_repeat:
+        raise Doubt(
+            f"It was taken in before, and has been changed since. The gradebook's "
+            f"{score(held.score)} stands. To go back, use the formgrader."
+        )
     if replace or (is_same and not held.comment):
         return held._replace(score=marks, comment=held.comment if comment is None else comment)
     ours = (

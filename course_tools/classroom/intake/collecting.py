@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...errors import CourseError
 from ..course import Course
-from ..lms import DESTINATIONS, moodle
+from ..lms import destination, moodle
 from ..lms.columns import heading_of
 from ..lms.uploads import File, Upload
 from ..people import Clue, Person, folded
@@ -96,8 +96,7 @@ def _choose_column(records: Records, name: str, column: str) -> list[str]:
             "--column names a column in Canvas, Blackboard or Brightspace. Give the export of its "
             "grades as --roster."
         )
-    (lms,) = (x for x in DESTINATIONS if records.export.lms == x.NAME)
-    heading = heading_of(records.export, lms.columns, column)
+    heading = heading_of(records.export, destination(records.export).columns, column)
     before = [
         x for x, other in records.assignments.items() if other.column == heading and x != name
     ]
@@ -167,7 +166,7 @@ def _check_assignment(uploads: Sequence[Upload], others: set[str], label: str) -
     """The wrong zip would replace the whole class's work, and pass for its newest attempt."""
     names = [x.path[-1] for x in uploads if x.path[-1].endswith(".ipynb")]
     for stem, count in Counter(re.sub(r"(-\d+)?\.ipynb$", "", x) for x in names).most_common(1):
-        if stem in others and count >= max(5, 0.75 * len(names)):
+        if stem in others and (count >= max(5, 0.75 * len(names)) or count == len(names) > 1):
             raise CourseError(
                 f"{label} seems to be the download for {stem}: {count} of its {len(names)} "
                 f"notebooks have that name. Grade it as {stem}, or give the right download."

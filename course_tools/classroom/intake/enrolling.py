@@ -6,6 +6,7 @@ from itertools import combinations
 
 from ...errors import CourseError
 from ...exercises.student import normal_id
+from ...wording import listed
 from ..lms import moodle
 from ..people import Clue, People, Person, distinct
 from . import identity
@@ -18,16 +19,20 @@ def enrol(
     records: Records, name: str, roster: Roster, participants: Mapping[str, str]
 ) -> list[str]:
     """`participants` are the download's Moodle ids and names: they show whose worksheet this is."""
-    listed = {clue.ids["moodle"]: clue.name for clue in roster.students if "moodle" in clue.ids}
+    numbered = {clue.ids["moodle"]: clue.name for clue in roster.students if "moodle" in clue.ids}
     # Another assignment's worksheet still tells who is in the class.
-    owner = moodle.worksheet_owner(name, listed, participants, records.people)
+    owner = moodle.worksheet_owner(name, numbered, participants, records.people)
+    before = [x for x in records.people.by_id.values() if x.on_roster and records.has_roster]
     students = _enrol(records.people, [scoped(clue, owner) for clue in roster.students])
     records.has_roster = True
     records.export = roster.export or records.export
+    gone = sorted(x.id for x in before if not (records.people.filed_as(x.id) or x).on_roster)
+    warnings = [f"This roster drops {listed(gone)} from the class."] if gone else []
     if owner != name:
         return [
+            *warnings,
             "The roster is the Moodle worksheet of another assignment, so students were matched "
-            f"by name. Give the worksheet of {name} to have it filled in."
+            f"by name. Give the worksheet of {name} to have it filled in.",
         ]
     intake = records.of(name)
     if roster.worksheet:
@@ -37,7 +42,7 @@ def enrol(
         for person in students:
             if group := roster.groups.get(person.ids.get(moodle.id_kind(name), "")):
                 groups.setdefault(group, []).append(person.id)
-    return []
+    return warnings
 
 
 def scoped(clue: Clue, name: str) -> Clue:
@@ -64,9 +69,9 @@ def _enrol(people: People, rows: Sequence[Clue]) -> list[Person]:
             person, found = identity.add(people, row, taken), Fit([], By.ID)
         _update(person, row, found.by)
         students.append(person)
-    listed = {person.id for person in students}
+    enrolled = {person.id for person in students}
     for person in people.by_id.values():
-        person.on_roster = person.id in listed
+        person.on_roster = person.id in enrolled
     people.index()
     return students
 

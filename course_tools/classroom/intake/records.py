@@ -66,6 +66,10 @@ class Records:
     def of(self, assignment: str) -> Intake:
         return self.assignments.setdefault(assignment, Intake())
 
+    def columns_taken(self, assignment: str) -> list[str]:
+        """The headings that the instructor chose for the other assignments."""
+        return [x.column for name, x in self.assignments.items() if name != assignment and x.column]
+
     def save(self, root: Path) -> None:
         """A run that learnt nothing leaves the file as it is, in whichever format."""
         people, names = list(self.people.by_id.values()), sorted(self.people.shared_names)

@@ -37,3 +37,7 @@ SYSTEMS = (gradescope, moodle, blackboard, brightspace, canvas)
 DESTINATIONS: tuple[Destination, ...] = (canvas, moodle, blackboard, brightspace)
 # These get a sheet where nothing shows which LMS is in use.
 USUAL: tuple[Destination, ...] = (canvas, moodle)
+
+
+def destination(export: Export) -> Destination:
+    return next(x for x in DESTINATIONS if export.lms == x.NAME)

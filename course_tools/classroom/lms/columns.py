@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...errors import CourseError
-from ...wording import counted, listed, score
+from ...wording import listed, score
 from ..people import Person
-from .sheets import Export, Marked, points_in, scaled, scaling_note
+from .sheets import Export, Marked, changes_note, points_in, scaled, scaling_note
 
 
 class Column(NamedTuple):
@@ -34,6 +34,7 @@ class Grade(NamedTuple):
     text: str
 
 
+EXCUSED = ("EX", "EXEMPT")
 Reader = Callable[[Export], list[Column]]
 
 
@@ -80,7 +81,7 @@ def grades_for(
     lms, file = export.lms, f"{export.lms.lower()}.csv"
     rows = dict(zip(export.keys, export.rows, strict=True))
     holders = Counter(x.person.ids.get(kind) for x in marked.students)
-    grades, warnings, changed = [], [], 0
+    grades, warnings, changed = [], [], []
     for student in marked.scored:
         person, key = student.person, student.person.ids.get(kind, "")
         row = rows.get(key)
@@ -91,16 +92,15 @@ def grades_for(
             warnings.append(f"{person.id} {why}, and so no row in {file}. Enter that mark by hand.")
         elif not (row or can_add_rows):
             warnings.append(f"{person.id} is not in the {lms} export, and so not in {file}.")
-        elif old.upper() in ("EX", "EXEMPT"):
+        elif old.upper() in EXCUSED:
             warnings.append(f"{person.id} is excused in {lms}, and stays so.")
         else:
             grades.append(Grade(person, key, row, text))
-            changed += points_in(old) not in (None, float(text))
-    if changed:
-        warnings.append(f"{file} changes {counted(changed, 'grade')} that the export holds.")
+            if points_in(old) not in (None, float(text)):
+                changed.append(person.id)
     order = {key: k for k, key in enumerate(export.keys)}
     grades.sort(key=lambda grade: order.get(grade.key, len(export.keys)))
-    return grades, warnings + scaling_note(lms, marked.most, out_of)
+    return grades, warnings + changes_note(lms, changed) + scaling_note(lms, marked.most, out_of)
 
 
 def _titled(columns: Sequence[Column], title: str) -> list[Column]:

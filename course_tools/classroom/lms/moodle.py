@@ -8,7 +8,17 @@ from dataclasses import replace
 from ...wording import score
 from ..people import People, Person, folded, names_differ
 from .columns import Column
-from .sheets import Export, Feedback, Marked, Rows, Sheet, points_in, scaled, scaling_note
+from .sheets import (
+    Export,
+    Feedback,
+    Marked,
+    Rows,
+    Sheet,
+    changes_note,
+    points_in,
+    scaled,
+    scaling_note,
+)
 from .uploads import File, IsKnown, Upload, matching
 
 NAME = "Moodle"
@@ -162,6 +172,9 @@ def sheet(marked: Marked) -> Sheet:
         )
         return Sheet(rows, [note] * is_in_use(marked))
     headings = [folded(heading) for heading in export.header]
+    if "scale" in headings:
+        note = "moodle.csv is empty: Moodle grades this by a scale. Set its grade type to Point."
+        return Sheet([export.header], [note])
     maximum = maximum_column(export.header, export.rows)
     column = headings.index("grade") if "grade" in headings else (maximum or 0) - 1
     out_of = (None if maximum is None else points_in(export.rows[0][maximum])) or most
@@ -170,7 +183,7 @@ def sheet(marked: Marked) -> Sheet:
     dates = [j for j, heading in enumerate(export.header) if "(" in heading and j > column]
     last = max(dates, default=len(headings))
     kept = [j for j, x in enumerate(headings) if j <= last and x != "feedbackcomments"]
-    rows, warnings = [export.header], []
+    rows, warnings, changed = [export.header], [], []
     for key, row in zip(export.keys, export.rows, strict=True):
         student, grade = by_key.pop(key, None), None
         if student and student.score is not None:
@@ -181,6 +194,8 @@ def sheet(marked: Marked) -> Sheet:
                 warnings.append(
                     f"Moodle will skip {student.person.id}, whose grade {why}. Enter it by hand."
                 )
+            elif points_in(row[column]) not in (None, round(grade, 2)):
+                changed.append(student.person.id)
         elif student and student.handed_in and row[column]:
             warnings.append(f"{student.person.id} has no score now, but {row[column]} in Moodle.")
         # Moodle skips a row with no grade, whereas the worksheet's old one may be out of date.
@@ -191,4 +206,4 @@ def sheet(marked: Marked) -> Sheet:
         if x.handed_in and (kind not in x.person.ids or x.person.ids[kind] in by_key)
     ]
     rows = [[row[j] for j in kept] for row in rows]
-    return Sheet(rows, warnings + scaling_note(NAME, most, out_of))
+    return Sheet(rows, warnings + changes_note(NAME, changed) + scaling_note(NAME, most, out_of))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...exact import Notation, NumberError
-from ...wording import score
+from ...wording import listed, score
 from ..people import Person
 
 Rows = list[list[str]]
@@ -94,6 +94,12 @@ def scaling_note(lms: str, most: float, out_of: float) -> list[str]:
         f"so the scores in {lms.lower()}.csv are scaled to {score(out_of)}."
     )
     return [words] * (out_of != most)
+
+
+def changes_note(lms: str, changed: Sequence[str]) -> list[str]:
+    """A penalty taken off in the LMS would be undone."""
+    words = f"{lms.lower()}.csv changes the grade that {lms}'s export holds for {listed(changed)}."
+    return [words] if changed else []
 
 
 def points_in(cell: str) -> float | None:

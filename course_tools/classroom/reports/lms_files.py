@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from ...content.files import zipped
 from ..intake.records import Intake, Receipt, Records
-from ..lms import DESTINATIONS, USUAL, Destination
+from ..lms import DESTINATIONS, USUAL, Destination, destination
+from ..lms.columns import EXCUSED, choose
 from ..lms.sheets import Feedback, Marked, Outcome
 from .grades import as_csv
 from .standing import Standing
@@ -31,10 +32,11 @@ def lms_files(
     """The files by name, and what to know before uploading. `pages` is feedback by folder id."""
     intake = records.of(name)
     outcomes = [_outcome(x, intake, pages) for x in standings]
-    taken = [x.column for other, x in records.assignments.items() if other != name and x.column]
     exports = {x.lms: x for x in (records.export, intake.worksheet) if x}
     marked = {
-        lms: Marked(name, most, outcomes, exports.get(lms.NAME), intake.column, taken)
+        lms: Marked(
+            name, most, outcomes, exports.get(lms.NAME), intake.column, records.columns_taken(name)
+        )
         for lms in DESTINATIONS
     }
     in_use = [lms for lms in DESTINATIONS if marked[lms].export or lms.is_in_use(marked[lms])]
@@ -49,6 +51,21 @@ def lms_files(
             files[_zip_name(lms)] = zipped(sent)
             warnings += _left_out(feedback, _zip_name(lms))
     return files, warnings
+
+
+def excused(name: str, records: Records) -> set[str]:
+    """The ids of the students whom the LMS's export excuses, if its column is certain."""
+    if not (export := records.export):
+        return set()
+    marked = Marked(name, 0, [], export, records.of(name).column, records.columns_taken(name))
+    column = choose(marked, destination(export).columns)[0]
+    if column is None or column.place is None:
+        return set()
+    rows = zip(export.keys, export.rows, strict=True)
+    found = (
+        records.people.answering(key) for key, row in rows if row[column.place].upper() in EXCUSED
+    )
+    return {people[0].id for people in found if len(people) == 1}
 
 
 def _outcome(student: Standing, intake: Intake, pages: Mapping[str, str]) -> Outcome:

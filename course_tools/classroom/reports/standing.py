@@ -1,6 +1,6 @@
 """Where each student stands: what the grader found, with the marks that the gradebook holds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -74,17 +74,25 @@ def standing(
         found.to_mark = sum(mark.unchecked or mark.score is None for mark in counting)
         if total == 0 and not by_hand:
             found.remarks = [*entry.remarks, "No answer earned a mark."]
-        found.remarks = found.remarks + [
-            f"The mark given by hand for {cell}, {score(mark.manual)}, is more than its "
-            f"{score(most)} points, and counts."
-            for (cell, most), mark in zip(points.items(), marks, strict=True)
-            if mark.manual and mark.manual > most
-        ]
+        found.remarks = [*found.remarks, *_odd_marks(result, submission, points)]
         if found.to_mark:
             found.marking.append(f"{counted(found.to_mark, 'written answer')} still to mark.")
     if lateness := _lateness(entry, submission):
         found.marking.append(lateness)
     return found
+
+
+def _odd_marks(
+    result: Result, submission: Submission, points: Mapping[str, float]
+) -> Iterator[str]:
+    for cell, most in points.items():
+        given = submission.marks.get(cell, Mark()).manual
+        noted, out_of = result.repointed.get(cell, (None, 0))
+        words = f"The mark given by hand for {cell}, {score(given)},"
+        if given and given > most:
+            yield f"{words} is more than its {score(most)} points, and counts."
+        elif given and given == noted:
+            yield f"{words} dates from when it was out of {score(out_of)}, not {score(most)}."
 
 
 def _lateness(entry: Entry, submission: Submission) -> str:

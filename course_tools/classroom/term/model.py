@@ -1,5 +1,6 @@
 """What the term's page and sheet are made from. Students go by their `Person.id`."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +37,10 @@ class Column:
     mistakes: dict[Lesson, set[str]]
     unowned: int
     report: Path | None
+    excused: Collection[str] = ()
+
+    def is_due_from(self, student: str) -> bool:
+        return not (student in self.excused or self.deadlines.is_open(student))
 
     @property
     def most(self) -> float:

@@ -13,6 +13,7 @@ from ..intake.records import Records
 from ..lateness import apply_lateness, deadlines
 from ..reports.class_page import common_mistakes
 from ..reports.feedback import outline_of
+from ..reports.lms_files import excused
 from ..reports.on_record import NOT_GRADED, standings_on_record
 from ..reports.standing import Standing
 from .model import Column, Term, Work
@@ -67,6 +68,7 @@ def _column(course: Course, name: str, records: Records) -> Column:
         {x.lesson: x.students for x in mistakes},
         unowned=_unmatched(course, name) + (len(strangers) if records.has_roster else 0),
         report=report if report.is_file() else None,
+        excused=excused(name, records),
     )
 
 

@@ -17,6 +17,7 @@ class Missed(NamedTuple):
 
     person: Person
     columns: list[Column]
+    due: int
     may_be_new: bool
 
 
@@ -57,11 +58,11 @@ def missed_work(term: Term) -> list[Missed]:
     """Those who have missed the most come first, and among them those who did so most lately."""
     found, week = [], {x.name: k for k, x in enumerate(term.columns)}
     for person in term.in_class:
-        due = [x for x in term.columns if person.id in x.work or not x.deadlines.is_open(person.id)]
+        due = [x for x in term.columns if person.id in x.work or x.is_due_from(person.id)]
         if missed := [x for x in due if person.id not in x.work]:
             rest = due[len(missed) :]
             may_be_new = bool(rest) and all(person.id in x.work for x in rest)
-            found.append(Missed(person, missed, may_be_new))
+            found.append(Missed(person, missed, len(due), may_be_new))
     return sorted(found, key=lambda x: (-len(x.columns), -week[x.columns[-1].name]))
 
 

@@ -16,7 +16,7 @@ from ..lms.sheets import Rows
 from ..reports.grades import as_csv
 from ..reports.pages import render
 from . import trends
-from .model import Term, Work
+from .model import Column, Term
 from .reading import read_term
 
 
@@ -54,15 +54,15 @@ def _rows(term: Term) -> Rows:
     return [
         ["student_id", "name", *(x.name for x in term.columns)],
         *(
-            [person.id, person.name, *(_cell(x.work.get(person.id)) for x in term.columns)]
+            [person.id, person.name, *(_cell(x, person.id) for x in term.columns)]
             for person in term.students
         ),
     ]
 
 
-def _cell(work: Work | None) -> str:
-    if work is None:
-        return "missing"
+def _cell(column: Column, student: str) -> str:
+    if (work := column.work.get(student)) is None:
+        return "excused" if student in column.excused else "missing"
     return work.status if work.score is None else score(work.score)
 
 
