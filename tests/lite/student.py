@@ -8,6 +8,10 @@ TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True, "is_mob
 _RUN_NEW_CELL = """async (code) => {
     const panel = jupyterapp.shell.currentWidget;
     await panel.sessionContext.ready;
+    // An error shows before its cell ends, and JupyterLite then drops any cell that is waiting.
+    while (panel.sessionContext.session.kernel.status === "busy") {
+        await new Promise((done) => setTimeout(done, 20));
+    }
     await jupyterapp.commands.execute("notebook:insert-cell-below");
     panel.content.activeCell.model.sharedModel.setSource(code);
     jupyterapp.commands.execute("notebook:run-cell");
