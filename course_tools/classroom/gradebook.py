@@ -43,6 +43,9 @@ class Submission:
     penalty: float = 0
     seconds_late: float = 0
 
+    def by_hand(self, cell: str) -> float | None:
+        return self.marks.get(cell, Mark()).manual
+
 
 class HandMark(NamedTuple):
     """`question` is the graded cell's key, and `answer` that of the cell which has the comment."""
@@ -63,25 +66,19 @@ def submissions(gradebook: api.Gradebook, name: str, only: str = "") -> dict[str
     """Every student's submission by their id, or only this one's."""
     assignment, handed_in = gradebook.find_assignment(name), api.SubmittedAssignment
     found: dict[str, Submission] = defaultdict(Submission)
-    timing = (
-        handed_in.timestamp,
-        handed_in.extension,
-        api.SubmittedNotebook.late_submission_penalty,
-    )
-    for student, time, extension, penalty in gradebook.db.execute(
-        _by_notebook(assignment, only, *timing)
-    ):
+    penalties = api.SubmittedNotebook.late_submission_penalty
+    timing = _by_notebook(assignment, only, handed_in.timestamp, handed_in.extension, penalties)
+    for student, time, extension, penalty in gradebook.db.execute(timing):
         found[student].penalty += penalty or 0
         if time and (due := assignment.duedate):
             late = time - (due + extension if extension else due)
             found[student].seconds_late = max(0, late.total_seconds())
     grade = api.Grade
     scores = (grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade)
-    for (student, cell), mark in _by_cell(gradebook, name, only, *scores).items():
+    for (student, cell), mark in _by_cell(gradebook, assignment, only, *scores).items():
         found[student].marks[cell] = Mark(*mark)
-    for (student, cell), (comment,) in _by_cell(
-        gradebook, name, only, api.Comment.manual_comment
-    ).items():
+    comments = _by_cell(gradebook, assignment, only, api.Comment.manual_comment)
+    for (student, cell), (comment,) in comments.items():
         if comment and comment.strip():
             found[student].comments[cell] = comment.strip()
     return dict(found)
@@ -89,7 +86,9 @@ def submissions(gradebook: api.Gradebook, name: str, only: str = "") -> dict[str
 
 def give_marks(gradebook: api.Gradebook, name: str, marks: Iterable[HandMark]) -> None:
     """Save them as the formgrader would, but in one transaction."""
-    grades, comments = (_by_cell(gradebook, name, "", x.id) for x in (api.Grade, api.Comment))
+    assignment = gradebook.find_assignment(name)
+    grades = _by_cell(gradebook, assignment, "", api.Grade.id)
+    comments = _by_cell(gradebook, assignment, "", api.Comment.id)
     for student, question, answer, given, comment in marks:
         grade = update(api.Grade).where(api.Grade.id == grades[student, question][0])
         gradebook.db.execute(grade.values(manual_score=given, needs_manual_grade=False))
@@ -108,10 +107,10 @@ def _by_notebook(assignment: api.Assignment, only: str, *columns: Any) -> Select
 
 
 def _by_cell(
-    gradebook: api.Gradebook, name: str, only: str, *columns: Any
+    gradebook: api.Gradebook, assignment: api.Assignment, only: str, *columns: Any
 ) -> dict[tuple[str, str], list[Any]]:
     """These columns of Grade, or of Comment, by the student's id and the cell's key."""
-    assignment, table = gradebook.find_assignment(name), columns[0].class_
+    table = columns[0].class_
     notebooks, notebook = {x.id: x.name for x in assignment.notebooks}, api.SubmittedNotebook
     query = _by_notebook(assignment, only, notebook.notebook_id, api.BaseCell.name, *columns)
     query = query.join(table, table.notebook_id == notebook.id)

@@ -5,7 +5,6 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..gradebook import Mark
 from ..reports.standing import Standing
 from ..results import CellResult, Result
 
@@ -42,7 +41,7 @@ def answers_to(
         if not (result := student.result):
             continue
         cell = next((x for x in result.cells if x.name == question and x.work), None)
-        given = student.submission.marks.get(question, Mark()).manual
+        given = student.submission.by_hand(question)
         if cell and (marked_too or given is None):
             team = frozenset(x.id for x in (student.person, *student.team))
             same = (team, result.submission, given, student.submission.comments.get(question))

@@ -12,6 +12,7 @@ from ...wording import counted, listed, score
 from ..course import Course
 from ..gradebook import cell_key
 from ..intake.records import Records
+from ..master import Master
 from ..questions import written_question
 from ..reports.feedback import outline_of
 from ..reports.on_record import standings_on_record
@@ -37,8 +38,9 @@ def hand_out(
     standings = standings_on_record(course, name, Records.load(course.root))
     if not any(x.cells for x in standings):
         raise CourseError(f"No work on {name} has been graded yet. Run `grade` first.")
-    piles = list(_piles(course, name, standings, marked_too))
-    notes = list(_notes(course, name, standings, piles))
+    masters = course.masters(name)
+    piles = list(_piles(masters, name, standings, marked_too))
+    notes = list(_notes(masters, standings, piles))
     record = course.record(name, "shares.json")
     shares = Shares.load(record)
     if shares.markers != sorted(stems):
@@ -49,7 +51,7 @@ def hand_out(
             )
         shares = Shares(sorted(stems))
     shares.deal([x.code for pile in piles for x in pile.answers])
-    title, pages = outline_of(course.masters(name), name).title, {}
+    title, pages = outline_of(masters, name).title, {}
     for marker, stem in stems.items():
         own = [
             pile._replace(answers=answers)
@@ -74,23 +76,20 @@ def _file_stems(name: str, markers: Sequence[str]) -> dict[str, str]:
 
 
 def _piles(
-    course: Course, name: str, standings: Sequence[Standing], marked_too: bool
+    masters: Sequence[Master], name: str, standings: Sequence[Standing], marked_too: bool
 ) -> Iterator[Pile]:
-    masters = course.masters(name)
     for master in masters:
         for cell_name, cell in master.graded.items():
             if is_solution(cell) and cell.metadata.nbgrader.points:
-                key, question = (
-                    cell_key(masters, master.name, cell_name),
-                    written_question(master, cell_name),
-                )
+                key = cell_key(masters, master.name, cell_name)
+                question = written_question(master, cell_name)
                 scheme = read_scheme(question.scheme, question.points, cell.cell_type == "code")
                 answers = answers_to(name, key, standings, marked_too)
                 yield Pile(key, question, scheme, master.variants, answers)
 
 
 def _notes(
-    course: Course, name: str, standings: Sequence[Standing], piles: Sequence[Pile]
+    masters: Sequence[Master], standings: Sequence[Standing], piles: Sequence[Pile]
 ) -> Iterator[str]:
     for pile in piles:
         if pile.answers and not pile.scheme.points:
@@ -103,7 +102,6 @@ def _notes(
         yield f"Left out, as a blank scores 0: {counted(blanks, 'answer')}."
     if unread := [x.person.id for x in standings if x.result and not x.cells]:
         yield f"Left out, until their work has been graded: {listed(unread)}."
-    masters = course.masters(name)
     graded = {cell_key(masters, m.name, key): x for m in masters for key, x in m.graded.items()}
     if tasks := [key for key, cell in graded.items() if is_task(cell)]:
         yield f"Left for the formgrader, as a task has no answer cell: {listed(tasks)}."

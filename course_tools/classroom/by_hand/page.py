@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..gradebook import Mark
 from ..questions import WrittenQuestion
 from ..reports.pages import macros, render
 from ..reports.standing import Standing
@@ -74,7 +73,7 @@ def _digest(text: str) -> str:
 def _answer(answer: Answer, names: bool) -> dict[str, object]:
     people = [x.person for x in answer.owners.values()]
     held = answer.student.submission
-    given = held.marks.get(answer.cell.name, Mark()).manual
+    given = held.by_hand(answer.cell.name)
     comment = held.comments.get(answer.cell.name, "")
     typed = "" if answer.cell.is_code else PICTURE.sub("…", answer.cell.work)
     html = macros("answer.html").for_marker(

@@ -110,7 +110,7 @@ def _named(rows: Sequence[Row]) -> str:
 
 
 def _held(submission: Submission, place: Place, answer: str) -> HandMark:
-    given = submission.marks[place.question].manual
+    given = submission.by_hand(place.question)
     return HandMark(*place, answer, given, submission.comments.get(answer, ""))
 
 

@@ -11,7 +11,6 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from ...content.files import zipped
 from ...wording import score
-from ..gradebook import Mark
 from ..lms.sheets import Rows, Verbatim
 from .feedback import Outline
 from .standing import Standing
@@ -50,10 +49,7 @@ def question_rows(standings: Sequence[Standing], outline: Outline) -> Rows:
     rows = [["student_id", "name", "question", "score", "out_of", "comment"]]
     for student in standings:
         for question, most in outline.points.items():
-            given, said = (
-                student.submission.marks.get(question, Mark()).manual,
-                student.submission.comments,
-            )
+            given, said = student.submission.by_hand(question), student.submission.comments
             comment = "\n\n".join(said[x] for x in outline.comments[question] if x in said)
             if student.score is not None and (comment or given is not None):
                 who = [student.person.id, student.person.name]

@@ -86,7 +86,7 @@ def _odd_marks(
     result: Result, submission: Submission, points: Mapping[str, float]
 ) -> Iterator[str]:
     for cell, most in points.items():
-        given = submission.marks.get(cell, Mark()).manual
+        given = submission.by_hand(cell)
         noted, out_of = result.repointed.get(cell, (None, 0))
         words = f"The mark given by hand for {cell}, {score(given)},"
         if given and given > most:

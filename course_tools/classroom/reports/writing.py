@@ -79,14 +79,18 @@ def write_reports(
         "grades.xlsx": as_workbook(grades, question_rows(standings, outline)),
     }
     for file, text in files.items():
-        try:
-            if text is None:
-                (folder / file).unlink(missing_ok=True)
-            else:
-                write_if_changed(folder / file, text)
-        except PermissionError:
-            raise CourseError(
-                f"{folder / file} cannot be written. If a spreadsheet has it open, close it and "
-                "grade again."
-            ) from None
+        write_report(folder / file, text, "grade again")
     return Report(folder, standings, unmatched, warnings, written)
+
+
+def write_report(path: Path, text: str | bytes | None, remedy: str) -> None:
+    """None removes the file. On Windows, neither can be done while a spreadsheet has it open."""
+    try:
+        if text is None:
+            path.unlink(missing_ok=True)
+        else:
+            write_if_changed(path, text)
+    except PermissionError:
+        raise CourseError(
+            f"{path} cannot be written. If a spreadsheet has it open, close it and {remedy}."
+        ) from None

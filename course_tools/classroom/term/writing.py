@@ -7,7 +7,6 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from ...content.files import write_if_changed
-from ...errors import CourseError
 from ...wording import listed, score
 from ..course import Course
 from ..grade_class import only_grader
@@ -15,6 +14,7 @@ from ..gradebook import faults_explained
 from ..lms.sheets import Rows
 from ..reports.grades import as_csv
 from ..reports.pages import render
+from ..reports.writing import write_report
 from . import trends
 from .model import Column, Term
 from .reading import read_term
@@ -39,14 +39,7 @@ def write_term(course: Course, say: Callable[[str], None] = lambda message: None
             trends.persistent_mistakes(term),
         )
         write_if_changed(report.page, _page(report))
-        sheet = report.page.with_suffix(".csv")
-        try:
-            write_if_changed(sheet, as_csv(_rows(term)))
-        except PermissionError:
-            raise CourseError(
-                f"{sheet} cannot be written. If a spreadsheet has it open, close it and run "
-                "`term` again."
-            ) from None
+        write_report(report.page.with_suffix(".csv"), as_csv(_rows(term)), "run `term` again")
     return report
 
 
