@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import psutil
 
-from course_tools.classroom.course import CONFIG_FILE, Course, create_course
+from course_tools.classroom.course.folder import CONFIG_FILE, Course, create_course
 from course_tools.classroom.sample_class import write_sample_class
 
 NAME = "oddments"

@@ -24,14 +24,14 @@ from random import Random
 
 import yaml
 
+from course_tools.classroom.assign.variants import turn_on_variants
+from course_tools.classroom.collect.records import Records
 from course_tools.classroom.course import Course, create_course
-from course_tools.classroom.grade_class import grade_class
-from course_tools.classroom.intake.records import Records
-from course_tools.classroom.results import Result
+from course_tools.classroom.course.results import Result
+from course_tools.classroom.grade import grade_class
 from course_tools.classroom.sample_class import sample_notebook
-from course_tools.classroom.setting.variants import turn_on_variants
 from course_tools.content.chapters import chapters
-from course_tools.content.files import write_whole
+from course_tools.content.files import write_atomic
 from course_tools.content.notebooks import stock_by_name
 from course_tools.site.chromium import chromium
 
@@ -62,10 +62,10 @@ def grade_small_class(root: Path, downloads: Path) -> None:
     create_course(root, names)
     dates = {x: {"due": f"{date:%Y-%m-%d %H:%M}"} for x, date in due.items()}
     plan = {"title": "A synthetic course", "late": {"per_day": "10%"}, "assignments": dates}
-    write_whole(root / "course.yml", yaml.safe_dump(plan, sort_keys=False))
+    write_atomic(root / "course.yml", yaml.safe_dump(plan, sort_keys=False))
     course, roster = Course(root), downloads / "roster.csv"
     rows = (f"s{k:02},Synthetic Student {k}\n" for k in range(GRADED))
-    write_whole(roster, "student_id,name\n" + "".join(rows))
+    write_atomic(roster, "student_id,name\n" + "".join(rows))
     for week, name in enumerate(names):
         if name == MARKED or week % 3 == 0:
             turn_on_variants(course, name)
@@ -87,8 +87,10 @@ def hand_in(
     for cell in notebook["cells"]:
         if cell["metadata"].get("nbgrader", {}).get("grade_id") == "plot":
             cell["source"] = PLOT.format(random.randint(5, 12))
-    write_whole(folder / f"{name}.ipynb", "%PDF" if luck < 0.06 else json.dumps(notebook, indent=1))
-    write_whole(folder / "timestamp.txt", str(due + timedelta(hours=30 if luck > 0.9 else -2)))
+    write_atomic(
+        folder / f"{name}.ipynb", "%PDF" if luck < 0.06 else json.dumps(notebook, indent=1)
+    )
+    write_atomic(folder / "timestamp.txt", str(due + timedelta(hours=30 if luck > 0.9 else -2)))
 
 
 def enlarge(small: Path, root: Path, size: int) -> None:
@@ -119,7 +121,7 @@ def copy_result(path: Path, student: str) -> None:
     """No two copies share a typed id or a picture, so that no cache can flatter the times."""
     result = Result.load(path)
     assert result
-    result.student_id, result.typed_id = student, result.typed_id and student
+    result.typed_id = result.typed_id and student
     for cell in result.cells:
         for name, uri in cell.pictures.items():
             kind, _, data = uri.partition(",")

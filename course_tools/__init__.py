@@ -4,7 +4,7 @@ The helper itself is small: game.py, solving/ and plotting.py. methods/ writes o
 exercises/ is the question bank, and classroom/ and site/ are for instructors.
 """
 
-from . import _old_paths, games
+from . import games
 from .errors import GameError
 from .exercises import exercise
 from .game import Game
@@ -25,6 +25,3 @@ __all__ = [
     "solve",
     "solver",
 ]
-
-
-_old_paths.restore()

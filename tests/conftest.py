@@ -20,6 +20,11 @@ def _missing(reason: str) -> None:
 
 
 @pytest.fixture(scope="session")
+def missing() -> Callable[[str], None]:
+    return _missing
+
+
+@pytest.fixture(scope="session")
 def shared_folder(tmp_path_factory) -> Path:
     """One folder for the whole run, which all of pytest-xdist's workers see."""
     own = tmp_path_factory.getbasetemp()
@@ -31,6 +36,8 @@ def private_cache(shared_folder) -> Iterator[Path]:
     """Keep the tests' builds out of the user's own cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("COURSE_TOOLS_CACHE", str(shared_folder / "cache"))
+        # Nothing listens here, so NumPy comes from the package index and SciPy from nowhere.
+        patch.setenv("COURSE_TOOLS_PYODIDE_CDN", "http://127.0.0.1:9/")
         yield shared_folder / "cache"
 
 

@@ -16,9 +16,9 @@ import course_tools
 from course_tools import chapter, exercises, games, live
 from course_tools.content import PACKAGE, ROOT
 from course_tools.content.chapters import chapters
+from course_tools.content.package import LEFT_OUT
 from course_tools.exercises.catalogue import built_in
 from course_tools.exercises.problem import Problem
-from course_tools.site.wheels import LEFT_OUT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 PUBLIC = [

@@ -1,7 +1,7 @@
-"""Grading a class, on nbgrader's own folders and gradebook. Begin with grade_class.py.
+"""The instructors' tools, on nbgrader's own folders and gradebook. Begin with grade.py.
 
-A download is filed by intake/ and lms/. For each student, grade_one.py has the notebook rebuilt
-(repair/), run (running/) and marked. recording.py keeps the marks, and reports/ hands them back.
+assign/ sets the work. collect/ files what is handed in, autograde/ marks it, manual/ adds the marks
+given by hand, scores.py adds them up, and reports/ hands them back. All of them share course/.
 """
 
 from pathlib import Path
@@ -39,7 +39,7 @@ def configure(config: "Config", config_file: str) -> None:
     config.Autograde.pre_convert_hook = f"{steps}.link_renamed_notebook"
     config.Autograde.sanitize_preprocessors = [f"{steps}.StandIn"]
     config.Autograde.autograde_preprocessors = [f"{steps}.Grade"]
-    config.ExportApp.plugin_class = f"{steps}.HonestCsvExport"
+    config.ExportApp.plugin_class = f"{steps}.CsvExport"
     stock_steps = GenerateAssignment.class_traits()["preprocessors"].default()
     config.GenerateAssignment.preprocessors = [
         DeclarePoints,

@@ -2,8 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from contextlib import closing, suppress
-from copy import deepcopy
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,24 +15,23 @@ from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Unicode
 
-from ..content.files import write_whole
+from ..content.files import write_atomic
 from ..errors import CourseError
-from .course import Course
-from .grade_one import Job, grade_one
-from .gradebook import Submission, submissions, totals
-from .intake.collecting import entry_of
-from .lateness import apply_lateness, lateness_warnings
-from .recording import record
-from .repair import find_work
-from .reports.feedback import feedback_page, outline_of
+from .autograde.grading import Job, grade_notebook
+from .autograde.repair import find_work
+from .autograde.runners.sandbox import Sandbox
+from .collect.collecting import on_file
+from .collect.files import sent_files
+from .collect.records import Records
+from .course import Course, Coursework
+from .course.gradebook import timings
+from .flags import Ungradable
+from .grade import keep_hand_marks, scores_on_file
+from .reports.feedback import feedback_page
 from .reports.grades import as_csv
-from .reports.standing import standing
-from .running.launcher import UNPROTECTED, Launcher
-from .submission import Ungradable, sent_files, work_digest
 
 Processed = tuple[NotebookNode, Any]
 
-_warned: set[str] = set()
 _EXPORT_COLUMNS = """assignment duedate timestamp student_id last_name first_name email
     raw_score late_submission_penalty score max_score"""
 
@@ -42,6 +40,11 @@ _EXPORT_COLUMNS = """assignment duedate timestamp student_id last_name first_nam
 def _course(owner: Any) -> Course:
     """The course, read once for a command: its exporter or plugin lasts as long as that does."""
     return Course(owner.config.CourseDirectory.root, owner.config)
+
+
+@lru_cache(maxsize=1)
+def _records(course: Course) -> Records:
+    return Records.load(course.root)
 
 
 class CheckedSource(NotebookExporter):
@@ -66,7 +69,7 @@ class StandIn(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> Processed:
         names = resources["nbgrader"]
         master = _course(self.parent).master(names["assignment"], names["notebook"])
-        return deepcopy(master.blank), resources
+        return master.fresh_copy(), resources
 
 
 class Grade(NbGraderPreprocessor):
@@ -74,22 +77,20 @@ class Grade(NbGraderPreprocessor):
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Processed:
         course, names = _course(self.parent), resources["nbgrader"]
-        name, student = names["assignment"], names["student"]
-        entry = entry_of(course, name, student)
-        job = Job(course, name, course.master(name, names["notebook"]), student, entry.aliases)
-        with closing(Launcher(course.settings, course.root)) as launcher:
-            nb, result = grade_one(job, launcher)
-        if launcher.no_sandbox and launcher.no_sandbox not in _warned:
-            _warned.add(launcher.no_sandbox)
-            self.log.warning(UNPROTECTED.format(launcher.no_sandbox))
-        with course.gradebook() as book:
-            record(book, job, result)
-            apply_lateness(course, book, name, student)
-            for warning in lateness_warnings(course, book, name, [student] * entry.late, student):
-                self.log.warning("%s", warning)
+        work, student = Coursework(course, names["assignment"]), names["student"]
+        keep_hand_marks(work, student)
+        (submission,) = on_file(course, work.name, _records(course), student).submissions
+        master = course.master(work.name, names["notebook"])
+        job = Job(work, master, submission, work.folder("submitted", student))
+        with Sandbox(course, "safe", self.log.warning) as sandbox:
+            nb, result = grade_notebook(job, sandbox)
         result.save(job.result_file)
-        for note in filter(None, [*result.notes, result.advice]):
-            self.log.warning("%s (%s): %s", student, result.status, note)
+        scored = scores_on_file(work, _records(course), student)
+        (submission,) = scored.submissions
+        for warning in scored.warnings:
+            self.log.warning("%s", warning)
+        for note in (*submission.notes, *submission.remarks) if submission.is_graded else ():
+            self.log.warning("%s (%s): %s", student, submission.status, note)
         return from_dict(nb), resources
 
 
@@ -100,14 +101,11 @@ class FeedbackPage(NotebookExporter):
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
         course, names = _course(self), resources["nbgrader"]
-        name, student = names["assignment"], names["student"]
-        with course.gradebook() as book:
-            apply_lateness(course, book, name, student)
-            marks = submissions(book, name, student).get(student, Submission())
-        outline = outline_of(course.masters(name), name)
-        entry, result = entry_of(course, name, student), course.result(name, student)
-        page = feedback_page(standing(entry, result, marks, outline.points), outline)
-        return page, resources | {"output_extension": self.file_extension}
+        work = Coursework(course, names["assignment"])
+        (submission,) = scores_on_file(work, _records(course), names["student"]).submissions
+        return feedback_page(work, submission), resources | {
+            "output_extension": self.file_extension
+        }
 
 
 def link_renamed_notebook(notebooks: list[str], assignment: str, student: str) -> None:
@@ -118,10 +116,10 @@ def link_renamed_notebook(notebooks: list[str], assignment: str, student: str) -
     folder, course = Path(notebooks[0]).parent, Course(Path.cwd())
     only, *others = course.notebooks(folder.name)
     proper = folder / f"{only}.ipynb"
-    if others or proper.exists() or not sent_files(folder):
+    if others or proper.exists() or not (files := sent_files(folder)):
         return
     with suppress(Ungradable):
-        if work := find_work(course, folder.name, course.master(folder.name), folder):
+        if work := find_work(Coursework(course, folder.name), course.master(folder.name), files):
             try:
                 proper.symlink_to(work.path.relative_to(folder))
             except OSError:
@@ -129,42 +127,50 @@ def link_renamed_notebook(notebooks: list[str], assignment: str, student: str) -
             notebooks[:] = [str(proper)]
 
 
-class HonestCsvExport(ExportPlugin):
-    """nbgrader's own sheet, with an empty score wherever a submission needs attention."""
+class CsvExport(ExportPlugin):
+    """nbgrader's own sheet, with the scores of `grade`: empty wherever work needs attention."""
 
     def export(self, gradebook: Gradebook) -> None:
-        course = _course(self)
+        students = [x for x in gradebook.students if _is_chosen(x.id, self.student)]
         rows = [_EXPORT_COLUMNS.split()]
-        for assignment in gradebook.assignments:
-            apply_lateness(course, gradebook, assignment.name)  # Marks may have been given since.
-            for student in gradebook.students:
-                if _is_chosen(assignment.name, self.assignment) and _is_chosen(
-                    student.id, self.student
-                ):
-                    rows.append(self._row(course, gradebook, assignment, student))
-        write_whole(Path(self.to or "grades.csv"), as_csv(rows, line_end="\n"))
+        for assignment in (x for x in gradebook.assignments if _is_chosen(x.name, self.assignment)):
+            scores = self._scores(gradebook, assignment.name)
+            times = {x: row.timestamp for x, row in timings(gradebook, assignment.name).items()}
+            for student in students:
+                who = [student.id, student.last_name, student.first_name, student.email]
+                when = [assignment.duedate, times.get(student.id)]
+                marks = [*scores.get(student.id, [0.0] * 3), assignment.max_score]
+                rows.append(
+                    ["" if x is None else str(x) for x in (assignment.name, *when, *who, *marks)]
+                )
+        write_atomic(Path(self.to or "grades.csv"), as_csv(rows, line_end="\n"))
 
-    def _row(self, course: Course, book: Gradebook, assignment: Any, student: Any) -> list[str]:
-        time, raw, penalty, to_mark = totals(book, assignment.name, student.id)
-        marks: list[float | None] = [raw, penalty, max(0.0, raw - penalty)]
-        if _is_unmarked(course, assignment.name, student.id, to_mark):
-            self.log.warning("%s needs attention in %s: no score.", student.id, assignment.name)
-            marks = [None, penalty, None]
-        who = [student.id, student.last_name, student.first_name, student.email]
-        cells = [assignment.name, assignment.duedate, time, *who, *marks, assignment.max_score]
-        return ["" if cell is None else str(cell) for cell in cells]
+    def _scores(self, book: Gradebook, name: str) -> dict[str, list[float | None]]:
+        """Each student's marks, penalty and score."""
+        course, scores = _course(self), dict[str, list[float | None]]()
+        work = Coursework(course, name) if name in course.assignments() else None
+        for x in scores_on_file(work, _records(course)).submissions if work else ():
+            for student in (x.person.id, *x.person.former_ids):
+                if course.folder("submitted", student, name).is_dir():
+                    marks = (
+                        (None, x.penalty, None)
+                        if x.score is None
+                        else (x.earned, x.penalty, x.score)
+                    )
+                    scores[student] = [y if y is None else float(y) for y in marks]
+                    if x.score is None:
+                        self.log.warning("%s needs attention in %s: no score.", student, name)
+        book.db.expire_all()
+        # Work that is no longer in the course's folders keeps what the gradebook has for it.
+        for student, row in timings(book, name).items():
+            if student not in scores:
+                scores[student] = [
+                    row.score,
+                    row.late_submission_penalty,
+                    row.score - row.late_submission_penalty,
+                ]
+        return scores
 
 
 def _is_chosen(name: str, chosen: Sequence[object]) -> bool:
     return not chosen or name in map(str, chosen)
-
-
-def _is_unmarked(course: Course, name: str, student_id: str, to_mark: bool) -> bool:
-    folder = course.folder("submitted", student_id, name)
-    if not folder.is_dir() or name not in course.assignments():
-        return False
-    result = course.result(name, student_id)
-    if not result or result.submission != work_digest(folder):
-        return True
-    is_flagged = to_mark and result.status == "needs-attention"
-    return is_flagged or bool(entry_of(course, name, student_id).doubt)

@@ -8,11 +8,11 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from ..content.files import write_whole, zipped
+from ..content.files import write_atomic, zipped
 from ..exercises.answers.functions import Function
 from ..exercises.problem import Problem
 from ..wording import score
-from .course import Course
+from .course import Course, Coursework
 from .reports.grades import as_csv
 
 Notebook = dict[str, Any]
@@ -144,7 +144,7 @@ def write_sample_class(
     With `damage`, a third of them have a mishap, and a few of those hand nothing in.
     """
     random = Random(seed)
-    most = sum(x.metadata.nbgrader.points for x in course.master(name).graded.values())
+    most = Coursework(course, name).most
     roster = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{name} (9001)"],
         ["    Points Possible", "", "", "", "", score(most)],
@@ -161,8 +161,8 @@ def write_sample_class(
             who = re.sub(r"\W", "", last + first).lower() + "_LATE" * (mishap == "late")
             uploads[f"{who}_{user}_{500001 + k}_{file}"] = content
     sample = SampleClass(folder / "submissions.zip", folder / "roster.csv")
-    write_whole(sample.download, zipped(uploads))
-    write_whole(sample.roster, as_csv(roster))
+    write_atomic(sample.download, zipped(uploads))
+    write_atomic(sample.roster, as_csv(roster))
     return sample
 
 

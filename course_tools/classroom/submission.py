@@ -1,178 +1,78 @@
-"""What a student sent: its files, their digests, and the cells of its notebook."""
+"""The one record that passes from step to step of grading. Each step fills in its own fields."""
 
-import hashlib
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
-from pathlib import Path
-from typing import Any
+from typing import Literal
 
-import msgspec
-import nbformat
-from nbformat import NotebookNode
-from nbgrader.utils import parse_utc
+from .course.gradebook import Grades
+from .course.people import Person
+from .course.results import CellResult, Result
+from .flags import Flag
 
-from ..content.files import files_under
-from ..content.installer import without_installer
-from ..content.notice import without_notice
-from ..errors import quote
-from ..exercises.notebook import SEEN_MIME, Seen
-from ..reading.file_formats import decode
-
-MAX_NOTEBOOK_MB = 100
-_MAX_CELLS = 1000
-# nbgrader's own two files in a submission's folder.
-TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
-
-
-class Ungradable(Exception):
-    """A submission needs the instructor's attention, for the reason given."""
-
-
-class OtherAssignment(Ungradable):
-    """A notebook is sound, but is not work on this assignment."""
-
-
-@dataclass
-class Findings:
-    """`notes` say what was repaired. `doubts` say where the work has a second reading."""
-
-    notes: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+Status = Literal["graded", "repaired", "needs-attention", "missing"]
 
 
 @dataclass(eq=False)
-class Cell:
-    """A cell as the student sent it. Of its saved outputs, only `seen` is read."""
+class Submission:
+    """A student's place in an assignment. With nothing handed in, it has no `folder_id`."""
 
-    kind: str
-    source: str
-    labels: list[str] = field(default_factory=list)
-    count: int | None = None
-    attachments: Any = None
-    seen: list[Seen] = field(default_factory=list)
+    person: Person
 
-    def as_node(self, metadata: NotebookNode) -> NotebookNode:
-        node = NotebookNode(cell_type=self.kind, source=self.source, metadata=metadata)
-        if self.kind == "code":
-            node.update(outputs=[], execution_count=self.count)
-        elif isinstance(self.attachments, dict):
-            node["attachments"] = self.attachments
-        return node
+    # From collect/. `attempt` is a digest of the files, and `team` all who handed them in.
+    folder_id: str | None = None
+    attempt: str = ""
+    team: list[Person] = field(default_factory=list)
+    lms_says_late: bool = False
+    repairs: list[str] = field(default_factory=list)
+    owner_flag: Flag | None = None
 
+    # From autograde/.
+    result: Result | None = None
 
-def sent_files(folder: Path) -> dict[Path, Path]:
-    """The student's files by their place in the folder. A link could point at the solutions."""
-    return {
-        place: path
-        for place, path in files_under(folder).items()
-        if not path.is_symlink() and str(place) != TIMESTAMP
-        if not any(part.startswith("__MACOSX") for part in place.parts)
-    }
+    # From manual/: whether the result's flags are accepted, and the marks that fit this attempt.
+    is_accepted: bool = False
+    grades: Grades = field(default_factory=Grades)
+    work_codes: dict[str, str] = field(default_factory=dict)
 
+    # From scores.py. `score` is what the answers `earned`, less the `penalty` for lateness.
+    status: Status = "missing"
+    score: float | None = None
+    earned: float = 0
+    penalty: float = 0
+    to_mark: int = 0
 
-def work_digest(folder: Path) -> str:
-    """Identifies the work that was graded. Courses store it, so its value must never change."""
-    digest = hashlib.sha256()
-    for place, path in sent_files(folder).items():
-        with path.open("rb") as file:
-            digest.update(place.as_posix().encode(errors="replace"))
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
+    # For the instructor alone: what to look into, and how marking stands.
+    remarks: list[str] = field(default_factory=list)
+    progress: list[str] = field(default_factory=list)
 
+    @property
+    def aliases(self) -> list[str]:
+        """The ids whose numbers this work may rightly have."""
+        return sorted({x for person in (self.person, *self.team) for x in person.aliases})
 
-def download_digest(files: Mapping[str, bytes]) -> str:
-    """Identifies the files as they were unpacked, timestamp and all. It too is stored."""
-    total = hashlib.sha256()
-    for name in sorted(files):
-        total.update(f"{name}\0{len(files[name])}\0".encode("utf-8", "replace") + files[name])
-    return total.hexdigest()[:24]
+    @property
+    def cells(self) -> list[CellResult]:
+        return self.result.cells if self.result else []
 
+    @property
+    def open_flags(self) -> list[Flag]:
+        """What keeps the automatic marks from counting."""
+        return self.result.flags if self.result and not self.is_accepted else []
 
-def files_in(folder: Path) -> dict[str, bytes]:
-    paths = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
-    found = {path.relative_to(folder).as_posix(): path for path in paths}
-    return {x: path.read_bytes() for x, path in found.items() if ".ipynb_checkpoints/" not in x}
+    @property
+    def is_graded(self) -> bool:
+        """Whether the result is for the work that is there now."""
+        return self.result is not None and self.result.attempt == self.attempt
 
+    @property
+    def notes(self) -> list[str]:
+        """What the student is told about their file, if it is certain that it is theirs."""
+        if self.owner_flag or not self.result:
+            return []
+        notes = [*self.repairs, *(x.text for x in self.result.flags), *self.result.notes]
+        return notes + ["It was accepted as done."] * self.is_accepted
 
-def time_in(timestamp: bytes) -> datetime | None:
-    """The time in a timestamp.txt, as nbgrader reads it."""
-    try:
-        return parse_utc(timestamp[:200].decode("utf-8").strip()) if timestamp else None
-    except (ValueError, OverflowError, TypeError):
-        return None
-
-
-def is_notebook(name: str) -> bool:
-    """By its name. A browser may have added .json or .txt to it."""
-    return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
-
-
-def candidates(folder: Path) -> list[Path]:
-    """The files that are notebooks by name or, failing that, by their first character."""
-    files = list(sent_files(folder).values())
-    if not files:
-        raise Ungradable("The submission holds no file.")
-    notebooks = [path for path in files if is_notebook(path.name)]
-    notebooks = notebooks or [path for path in files if _start(path).startswith(b"{")]
-    if not notebooks:
-        kind = "a PDF" if _start(files[0]).startswith(b"%PDF") else "not a notebook"
-        raise Ungradable(f"{quote(files[0].name)} is {kind}. Ask for the .ipynb file.")
-    return notebooks
-
-
-def _start(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(100).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \r\n\t")
-
-
-def read_cells(path: Path) -> list[Cell]:
-    name = quote(path.name)
-    if path.stat().st_size > MAX_NOTEBOOK_MB * 2**20:
-        raise Ungradable(f"{name} is over {MAX_NOTEBOOK_MB} MB. Ask for it with outputs cleared.")
-    if _start(path).startswith(b"%PDF"):
-        raise Ungradable(f"{name} is a PDF. Ask for the notebook itself.")
-    data = path.read_bytes()
-    if not data.strip():
-        raise Ungradable(f"{name} is empty.")
-    try:
-        # nbformat.read would also validate, and give a duplicated cell a new id.
-        notebook = nbformat.convert(nbformat.reader.reads(decode(data), strict=False), 4)
-    except Exception:
-        # nbformat fails in many ways on JSON that is not a notebook.
-        raise Ungradable(f"{name} is corrupt: it cannot be read as a notebook.") from None
-    return cells_of(notebook)
-
-
-def cells_of(notebook: NotebookNode) -> list[Cell]:
-    if len(notebook.cells) > _MAX_CELLS:
-        raise Ungradable(f"The notebook has more than {_MAX_CELLS} cells, which is the limit.")
-    return [_cell(cell) for cell in notebook.cells]
-
-
-def _cell(cell: NotebookNode) -> Cell:
-    text, count = str(cell.get("source") or ""), cell.get("execution_count")
-    metadata = cell["metadata"] if isinstance(cell.get("metadata"), dict) else {}
-    graded = metadata.get("nbgrader")
-    name = graded.get("grade_id") if isinstance(graded, dict) else None
-    # Colab keeps a cell's id in its metadata.
-    labels = [name, cell.get("id"), metadata.get("id")]
-    text = without_notice(without_installer(text.replace("\r\n", "\n").replace("\0", "")))
-    return Cell(
-        "code" if cell.get("cell_type") == "code" else "markdown",
-        text.encode(errors="replace").decode(),
-        [label if isinstance(label, str) else "" for label in labels],
-        count if isinstance(count, int) else None,
-        cell.get("attachments"),
-        _seen(cell),
-    )
-
-
-def _seen(cell: NotebookNode) -> list[Seen]:
-    try:
-        records = (x.get("data", {}).get(SEEN_MIME) for x in cell.get("outputs", []))
-        found = [x for record in records if record for x in record["problems"]]
-        # JupyterLite saves no key for a None.
-        return [msgspec.convert([x.get(key) for key in Seen._fields], Seen) for x in found]
-    except (AttributeError, KeyError, TypeError, msgspec.ValidationError):
-        return []
+    @property
+    def note(self) -> str:
+        """All that the instructor is told."""
+        doubt = [self.owner_flag.text] if self.owner_flag else []
+        return " ".join([*self.notes, *doubt, *self.remarks, *self.progress])

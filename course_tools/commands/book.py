@@ -54,8 +54,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _edition(folder: Path, root: Path, out: Path) -> tuple[Edition, str]:
     """The course's edition and its address, once its student copies are up to date."""
+    from ..classroom.assign.build import build_course
     from ..classroom.course import Course
-    from ..classroom.setting.build import build_course
     from ..site.edition.choosing import edition_of
 
     course = Course(folder)

@@ -23,10 +23,10 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..classroom.course import CONFIG_FILE, Course, write_config
+    from ..classroom.assign.build import build_course
+    from ..classroom.assign.rehearsal import rehearse
+    from ..classroom.course.folder import CONFIG_FILE, Course, write_config
     from ..classroom.reports.solutions import write_further_solutions
-    from ..classroom.setting.build import build_course
-    from ..classroom.setting.rehearsal import rehearse
     from ..content.plan import PLAN_FILE, read_plan
 
     read_plan(args.course)

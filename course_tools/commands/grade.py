@@ -59,15 +59,27 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         default="",
         help="the column to fill in Canvas, Blackboard or Brightspace; it is remembered",
     )
-    parser.add_argument(
-        "--portable", action="store_true", help="grade without isolation, as on macOS and Windows"
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--portable",
+        dest="mode",
+        action="store_const",
+        const="portable",
+        help="run students' code in Pyodide, as on macOS and Windows, even where bubblewrap works",
     )
-    parser.set_defaults(run=run)
+    where.add_argument(
+        "--no-sandbox",
+        dest="mode",
+        action="store_const",
+        const="no sandbox",
+        help="run students' code unprotected, with all your files and the network in its reach",
+    )
+    parser.set_defaults(run=run, mode="safe")
 
 
 def run(args: argparse.Namespace) -> int:
     from ..classroom.course import Course
-    from ..classroom.grade_class import grade_class
+    from ..classroom.grade import grade_class
 
     report = grade_class(
         Course(args.course),
@@ -78,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
         replace=args.replace,
         accept=args.accept,
         column=args.column,
-        portable=args.portable,
+        mode=args.mode,
         say=say,
         progress=_progress,
     )
@@ -99,16 +111,16 @@ def _summary(report: "Report", name: str) -> list[str]:
     from ..classroom.reports.grades import UNMATCHED
     from ..wording import counted, listed
 
-    counts = Counter(student.status for student in report.standings)
+    counts = Counter(student.status for student in report.submissions)
     stuck = [
-        f"{x.person.id}: {x.note}" for x in report.standings if x.status == "needs-attention"
+        f"{x.person.id}: {x.note}" for x in report.submissions if x.status == "needs-attention"
     ] + [f"{file}: {UNMATCHED}" for file in report.unmatched]
     checks = [
         f"{x.person.id}: {' '.join(x.remarks)}"
-        for x in report.standings
+        for x in report.submissions
         if x.remarks and x.status != "needs-attention"
     ] + report.warnings
-    if to_mark := sum(student.to_mark for student in report.standings):
+    if to_mark := sum(student.to_mark for student in report.submissions):
         words = "still to mark. `mark` writes pages for that, and --marks takes their marks in."
         checks.insert(0, f"{counted(to_mark, 'written answer')} {words}")
     return [

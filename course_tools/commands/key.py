@@ -24,12 +24,12 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..classroom.course import Course
-    from ..classroom.exams.choosing import assignment_title, notes_on
-    from ..classroom.exams.formats import write_exam
-    from ..classroom.exams.from_notebook import entries_of
-    from ..classroom.exams.model import Exam
-    from ..classroom.gradebook import enrolled
+    from ..classroom.assign.exams.choosing import assignment_title, notes_on
+    from ..classroom.assign.exams.formats import write_exam
+    from ..classroom.assign.exams.from_notebook import exam_paper
+    from ..classroom.assign.exams.model import Exam
+    from ..classroom.course import Course, Coursework
+    from ..classroom.course.gradebook import enrolled
     from ..display import Heading, Passage
 
     course = Course(args.course)
@@ -37,11 +37,14 @@ def run(args: argparse.Namespace) -> int:
     ids = {"Every student": ""}
     if master.variants:
         with course.gradebook() as book:
-            students = args.student or [clue.ids["folder"] for clue in enrolled(book)]
+            students = args.student or [identity.ids["folder"] for identity in enrolled(book)]
         if not students:
             raise CourseError("The gradebook has no students yet. Name some with --student ID.")
-        ids = {f"Student {x}": course.typed_id(args.name, x) for x in students}
-    papers = {label: entries_of(master, x) for label, x in ids.items()}
+        # The id that gave a student their numbers may be any of those on record.
+        results = {x: Coursework(course, args.name).saved_result(x) for x in students}
+        typed = {x: y.typed_id for x, y in results.items() if y and y.typed_id is not None}
+        ids = {f"Student {x}": typed.get(x, x) for x in students}
+    papers = {label: exam_paper(master, x) for label, x in ids.items()}
     if args.out:
         exam = Exam(assignment_title(course, args.name), papers, notes=notes_on(master))
         print(*write_exam(exam, with_key={Path(args.out): True}), sep="\n")

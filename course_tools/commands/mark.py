@@ -31,16 +31,18 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..classroom.by_hand.handing_out import hand_out
-    from ..classroom.course import Course
-    from ..classroom.grade_class import only_grader
-    from ..classroom.gradebook import faults_explained
+    from ..classroom.collect.records import Records
+    from ..classroom.course import Course, Coursework
+    from ..classroom.grade import scores_on_file
+    from ..classroom.manual.handing_out import hand_out
     from ..wording import counted
 
     course = Course(args.course)
-    with only_grader(course, say), faults_explained():
+    work = Coursework(course, args.name)
+    with course.lock(say):
+        submissions = scores_on_file(work, Records.load(course.root)).submissions
         pages, notes = hand_out(
-            course, args.name, args.out, args.markers, names=args.names, marked_too=args.all
+            work, submissions, args.out, args.markers, names=args.names, marked_too=args.all
         )
     for path, count in pages.items():
         say(f"{path}: {counted(count, 'answer')}, {max(0.1, path.stat().st_size / 10**6):.1f} MB")

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..content.files import write_whole
+from ..content.files import write_atomic
 from ._shared import class_size, command_line
 
 _SAMPLE_ASSIGNMENT = "oddments"
@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
     write_further_solutions(course.root / "solutions")
     names = course.assignments()
     name = _SAMPLE_ASSIGNMENT if _SAMPLE_ASSIGNMENT in names else names[0]
-    write_whole(course.root / PLAN_FILE, _PLAN.format(name=name))
+    write_atomic(course.root / PLAN_FILE, _PLAN.format(name=name))
     print(f"Made a course in {args.folder}. Its assignments: {', '.join(names)}.")
     print(f"The notebooks to hand out are in {args.folder / 'release'}.")
     print(f"To set your own term, edit {args.folder / PLAN_FILE}, and run `build`.")

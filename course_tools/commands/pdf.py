@@ -24,7 +24,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..content.files import write_whole
+    from ..content.files import write_atomic
     from ..errors import CourseError
     from ..site.building import built_book
     from ..site.chromium import chromium
@@ -38,6 +38,6 @@ def run(args: argparse.Namespace) -> int:
     site = built_book()
     print("Printing the book.", flush=True)
     with chromium() as browser:
-        write_whole(args.out, print_book(browser, site, args.paper))
+        write_atomic(args.out, print_book(browser, site, args.paper))
     print(f"The book is in {args.out}")
     return 0

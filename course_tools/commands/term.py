@@ -20,9 +20,10 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ..classroom.course import Course
-    from ..classroom.term.writing import write_term
+    from ..classroom.grade import scores_on_file
+    from ..classroom.reports.term.writing import write_term
 
-    page, term, missed, slipping, _ = write_term(Course(args.course), print)
+    page, term, missed, slipping, _ = write_term(Course(args.course), scores_on_file, print)
     print(
         f"{counted(len(term.students), 'student')}, {counted(len(term.columns), 'assignment')}: "
         f"{len(missed)} with missed work, {len(slipping)} slipping."

@@ -13,8 +13,8 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from ..classroom.assign.variants import turn_on_variants
     from ..classroom.course import Course
-    from ..classroom.setting.variants import turn_on_variants
 
     course = Course(args.course)
     turn_on_variants(course, args.name)

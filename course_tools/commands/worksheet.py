@@ -42,9 +42,9 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from ..classroom.assign.exams.choosing import set_exam
+    from ..classroom.assign.exams.formats import write_exam
     from ..classroom.course import Course
-    from ..classroom.exams.choosing import set_exam
-    from ..classroom.exams.formats import write_exam
 
     if not 1 <= args.versions <= _MOST_VERSIONS:
         raise CourseError(f"--versions takes a number from 1 to {_MOST_VERSIONS}.")

@@ -14,8 +14,7 @@ _TYPOGRAPHY = str.maketrans("−–×÷“”‘’\u00a0", "--*/\"\"'' ")
 _PARSING = threading.Lock()
 
 
-@lru_cache(maxsize=256)
-def parsed(source: str) -> ast.Module | None:
+def parse(source: str) -> ast.Module | None:
     """The cell's syntax tree, with IPython's own lines as calls; None if it has no valid one."""
     if len(source) > _MAX_CHARACTERS:
         return None
@@ -26,6 +25,10 @@ def parsed(source: str) -> ast.Module | None:
             except (SyntaxError, ValueError, RecursionError, MemoryError, RuntimeError):
                 continue
     return None
+
+
+# The same, for callers that will not change the tree.
+parsed = lru_cache(maxsize=256)(parse)
 
 
 def as_python(source: str) -> str:

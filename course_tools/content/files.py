@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
+def write_atomic(path: Path, content: str | bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
     draft.write_bytes(content.encode("utf-8", "replace") if isinstance(content, str) else content)
@@ -17,7 +17,7 @@ def write_whole(path: Path, content: str | bytes) -> None:
 def write_if_changed(path: Path, content: str | bytes) -> None:
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     if not path.is_file() or path.read_bytes() != data:
-        write_whole(path, data)
+        write_atomic(path, data)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

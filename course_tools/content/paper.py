@@ -55,13 +55,14 @@ class Check(NamedTuple):
 class Paper:
     """The assignment as one student sees it: its checks, and what its locked cells display.
 
-    `warnings` are for the instructor.
+    `warnings` are for the instructor. `names` are the variables that its cells leave behind.
     """
 
     checks: dict[str, Check] = field(default_factory=dict)
     displays: dict[str, Shown] = field(default_factory=dict)
     assignment: Assignment | None = None
     warnings: list[str] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
 
     @property
     def name(self) -> str:
@@ -86,6 +87,7 @@ def set_paper(path: Path, cells: Sequence[NotebookNode], student_id: str, varian
                     assignment.sealed &= not variants
                     if assignment.variants or not setting.paper.variants:
                         setting.paper.assignment = assignment
+    setting.paper.names = set(setting.names)
     return setting.paper
 
 

@@ -41,7 +41,7 @@ class Assignment:
             **options: `game`, or any other option that the family takes.
         """
         self._recipes[number] = (name, seed, options)
-        self._asked[number] = (self._id(), self._build(number))
+        self._asked[number] = (self._id(), self.drawn(number, name, seed, **options))
         warning = [Text(NO_ID)] if self.variants and not self._id() else []
         problem = self[number]
         return Witnessed([problem.seen(number)], *warning, *problem.posed(problem.names(number)))
@@ -50,7 +50,21 @@ class Assignment:
         if number not in self._asked:
             raise CourseError(f"Problem {number} is not set yet. Run the cell that asks it first.")
         student, problem = self._asked[number]
-        return problem if student == self._id() else self._build(number)
+        name, seed, options = self._recipes[number]
+        return problem if student == self._id() else self.drawn(number, name, seed, **options)
+
+    def drawn(self, number: int, name: str, seed: int | str = 0, **options: object) -> Problem:
+        """The problem that `ask` would set for this student. Nothing is set or displayed.
+
+        Args:
+            number: The problem's number.
+            name: Its family.
+            seed: Picks its numbers.
+            **options: Any options that the family takes.
+        """
+        is_dealt = self.sealed and self._id()
+        variant = str(version_of(self._id(), number)) if is_dealt else self._id()
+        return self._draw(number, variant, name, seed, options)
 
     def check(self, number: int) -> float | None:
         """Mark the answers to a problem and show the feedback.
@@ -115,7 +129,7 @@ class Assignment:
             number: The problem's number.
         """
         variants = map(str, range(VERSIONS)) if self.variants else [""]
-        return [self._draw(number, variant) for variant in variants]
+        return [self._draw(number, variant, *self._recipes[number]) for variant in variants]
 
     def _id_warning(self, numbers: Iterable[int]) -> str:
         return self._student.id_warning(self._asked[x][0] for x in numbers) if self.variants else ""
@@ -123,12 +137,9 @@ class Assignment:
     def _id(self) -> str:
         return self._student.id if self.variants else ""
 
-    def _build(self, number: int) -> Problem:
-        is_dealt = self.sealed and self._id()
-        return self._draw(number, str(version_of(self._id(), number)) if is_dealt else self._id())
-
-    def _draw(self, number: int, variant: str) -> Problem:
-        name, seed, options = self._recipes[number]
+    def _draw(
+        self, number: int, variant: str, name: str, seed: int | str, options: dict[str, Any]
+    ) -> Problem:
         # Without an id the numbers are the usual ones, as in a copy from before variants were on.
         if variant and "game" not in options:
             seed = f"{self.name}/{number}/{seed}/{variant}"

@@ -13,10 +13,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from .. import content
-from ..content.files import files_under, write_whole
+from ..content.cache import cache_folder
+from ..content.files import files_under, write_atomic
 from ..content.installer import site_address
 from ..errors import CourseError
-from .cache import cache_folder
 from .edition.choosing import stock_notebooks
 from .edition.model import EDITION_SETTING, WHOLE_BOOK, Edition
 from .exported import copy_site
@@ -99,7 +99,7 @@ def _build(root: Path, site: Path, url: str, edition: Edition) -> None:
     """Build beside the cache entry and rename, so that an entry is whole or absent."""
     work, log = site.with_name("unfinished"), site.with_name("build.log")
     shutil.rmtree(work, ignore_errors=True)
-    write_whole(work / "edition", pickle.dumps(edition))
+    write_atomic(work / "edition", pickle.dumps(edition))
     settings = {URL_SETTING: url, EDITION_SETTING: str(work / "edition")}
     command = ["-c", _JUPYTER_BOOK, "build", str(root), "--path-output", str(work)]
     with (

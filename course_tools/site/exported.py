@@ -5,7 +5,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from ..content.files import files_under, write_whole
+from ..content.files import files_under, write_atomic
 from ..errors import CourseError
 
 _LIST = ".course-tools-files.json"
@@ -26,7 +26,7 @@ def copy_site(site: Path, out: Path) -> None:
         for place in places:
             if (theirs := out / place).exists():
                 raise CourseError(f"{theirs} would be overwritten; choose an empty folder")
-    write_whole(out / _LIST, json.dumps(places, indent=0))
+    write_atomic(out / _LIST, json.dumps(places, indent=0))
     shutil.copytree(site, out, dirs_exist_ok=True, copy_function=shutil.copyfile)
 
 

@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 from sphinx_exercise.nodes import solution_node
 
-from ..content.files import write_whole
+from ..content.files import write_atomic
 from . import book_index, computed, interactive, notebooks, search, unbroken
 from .edition import assignments, chapters, names, references
 from .kernelspec import own_kernel
@@ -45,10 +45,10 @@ def _finish(app: Sphinx, error: Exception | None) -> None:
     site = Path(app.outdir)
     first = app.builder.get_target_uri(app.config.root_doc)
     door = _FRONT_DOOR.format(first=first, title=escape(app.config.html_title))
-    write_whole(site / "index.html", door)
+    write_atomic(site / "index.html", door)
     # Each page would wait for over a megabyte of icons, which the theme also loads as a font.
     for script in site.glob("_static/vendor/fontawesome/*/js/all.min.js"):
-        write_whole(script, "")
+        write_atomic(script, "")
     for bundle in site.glob("_static/mathjax/*.js"):
         if bundle.name != Path(app.config.mathjax_path).name:
             bundle.unlink()

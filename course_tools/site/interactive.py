@@ -14,12 +14,12 @@ from sphinx.util.docutils import SphinxDirective
 
 from ..browser.practice import offered
 from ..browser.widget import BUILDING_BOOK, STATIC
-from ..content.files import write_whole
+from ..content.files import write_atomic
 from ..content.installer import WHEEL
+from ..content.pyodide import FILES, cdn_address, find_pyodide
 from ..errors import CourseError, GameError
 from ..exercises.catalogue import catalogue
 from . import cards
-from .pyodide import FILES, cdn_address, find_pyodide
 from .wheels import student_wheel
 
 _FOLDER = "course-tools"
@@ -78,12 +78,12 @@ def _start(app: Sphinx) -> None:
         return
     folder, wheel = Path(app.outdir, "_static", _FOLDER), student_wheel()
     shutil.copytree(STATIC, folder, dirs_exist_ok=True)
-    write_whole(Path(app.outdir, WHEEL), wheel)
+    write_atomic(Path(app.outdir, WHEEL), wheel)
     places = {"data-pyodide": "pyodide/", "data-core": f"../../{WHEEL}?v={zlib.crc32(wheel):08x}"}
     try:
         pyodide = find_pyodide()
         for name in FILES:
-            write_whole(folder / "pyodide" / name, (pyodide / name).read_bytes())
+            write_atomic(folder / "pyodide" / name, (pyodide / name).read_bytes())
     except CourseError as error:
         # Not a warning: the book works, and must build when warnings are errors.
         _log.info(f"Note: {error}, so the book's pages will load Pyodide from {cdn_address()}")

@@ -17,10 +17,10 @@ from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
-from ..content.files import write_whole
+from ..content.cache import cache_folder
+from ..content.files import write_atomic
 from ..content.notebooks import source_notebooks
 from ..errors import CourseError
-from .cache import cache_folder
 from .kernelspec import own_kernel
 from .processes import python_child, wait_for
 
@@ -87,7 +87,7 @@ def hand_out(folder: Path) -> None:
 
             from ..content.student_copy import student_copy
 
-            write_whole(folder / source.name, nbformat.writes(student_copy(source)) + "\n")
+            write_atomic(folder / source.name, nbformat.writes(student_copy(source)) + "\n")
 
 
 @contextmanager
@@ -145,7 +145,7 @@ def _settings(private: Path, setup: Setup) -> dict[str, str]:
         "jupyter_server_config.json": {"ServerApp": {"jpserver_extensions": setup.extensions}},
     }
     for name, settings in configuration.items():
-        write_whole(private / "config" / name, json.dumps(settings))
+        write_atomic(private / "config" / name, json.dumps(settings))
     programs = [sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]
     places = [str(private / "config"), os.environ.get("JUPYTER_CONFIG_PATH")]
     return own_kernel(private) | {

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from ..content.files import write_whole
+from ..content.files import write_atomic
 
 
 def own_kernel(folder: Path) -> dict[str, str]:
@@ -15,6 +15,6 @@ def own_kernel(folder: Path) -> dict[str, str]:
         "display_name": "Python 3",
         "language": "python",
     }
-    write_whole(folder / "kernels" / "python3" / "kernel.json", json.dumps(spec))
+    write_atomic(folder / "kernels" / "python3" / "kernel.json", json.dumps(spec))
     places = [str(folder), os.environ.get("JUPYTER_PATH")]
     return {"JUPYTER_PATH": os.pathsep.join(filter(None, places))}

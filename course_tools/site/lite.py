@@ -11,7 +11,7 @@ from pathlib import Path
 
 from jupyter_core.paths import jupyter_path
 
-from ..content.files import write_whole
+from ..content.files import write_atomic
 from ..errors import CourseError
 from .edition.model import being_built
 from .lite_kernel import write_kernel
@@ -52,7 +52,7 @@ def build_lite(site: Path, title: str, files: Mapping[str, str | bytes]) -> None
     shutil.rmtree(lite, ignore_errors=True)
     with tempfile.TemporaryDirectory() as scratch:
         for place, text in files.items():
-            write_whole(Path(scratch, "files", place), text)
+            write_atomic(Path(scratch, "files", place), text)
         _run_builder(Path(scratch), lite)
     config = json.loads((lite / "jupyter-lite.json").read_bytes())
     settings = config["jupyter-config-data"]
@@ -63,10 +63,10 @@ def build_lite(site: Path, title: str, files: Mapping[str, str | bytes]) -> None
         "loadPyodideOptions": write_kernel(lite),
         "disablePyPIFallback": True,
     }
-    write_whole(lite / "jupyter-lite.json", json.dumps(config, indent=1))
+    write_atomic(lite / "jupyter-lite.json", json.dumps(config, indent=1))
     page = lite / "lab" / "index.html"
     head = f'<meta name="course-title" content="{escape(being_built().title)}">{HEAD}'
-    write_whole(page, page.read_text(encoding="utf-8").replace("</head>", head))
+    write_atomic(page, page.read_text(encoding="utf-8").replace("</head>", head))
 
 
 def _run_builder(scratch: Path, lite: Path) -> None:
@@ -78,7 +78,7 @@ def _run_builder(scratch: Path, lite: Path) -> None:
         "federated_extensions": list(map(_installed, _EXTENSIONS)),
         "output_dir": str(lite),
     }
-    write_whole(scratch / "jupyter_lite_config.json", json.dumps({"LiteBuildConfig": options}))
+    write_atomic(scratch / "jupyter_lite_config.json", json.dumps({"LiteBuildConfig": options}))
     command = [sys.executable, "-c", "from jupyterlite_core.app import main; main()", "build"]
     done = subprocess.run(command, cwd=scratch, capture_output=True)
     if done.returncode:

@@ -12,7 +12,7 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
-from ..content.files import write_whole
+from ..content.files import write_atomic
 from ..content.installer import add_installer, without_installer
 from ..content.student_copy import student_copy
 from ..errors import CourseError
@@ -112,7 +112,7 @@ def _write_notebooks(app: Sphinx, error: Exception | None) -> None:
         if any(cell.cell_type == "code" for cell in chapter.cells):
             chapters[path] = _published(chapter, path, page, url)
     for path, content in downloads.items():
-        write_whole(site / "notebooks" / path, content)
+        write_atomic(site / "notebooks" / path, content)
     if app.config.html_context["has_lite"]:
         build_lite(site, app.config.project, {**downloads, **chapters})
 

@@ -7,19 +7,13 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from ..content import PACKAGE
-from ..content.files import files_under, zipped
-
-# Students need nothing from these, and the last holds the solutions.
-LEFT_OUT = {"content", "classroom", "site", "commands", "cli", "__main__", "material"}
+from ..content.files import zipped
+from ..content.package import student_files
 
 
 def student_wheel() -> bytes:
     """What runs in a reader's browser, or in Colab. The same sources give the same bytes."""
-    files = {
-        f"{PACKAGE.name}/{place.as_posix()}": path.read_bytes()
-        for place, path in files_under(PACKAGE).items()
-        if place.with_suffix("").parts[0] not in LEFT_OUT
-    }
+    files = {place: path.read_bytes() for place, path in student_files().items()}
     return _wheel(PACKAGE.name, "0", files)
 
 

@@ -1,4 +1,6 @@
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 from classroom.desk import open_desk
@@ -26,3 +28,15 @@ def course(make_course):
 def desk():
     with open_desk() as opened:
         yield opened
+
+
+@pytest.fixture
+def no_bubblewrap(monkeypatch):
+    """As on macOS and Windows."""
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
+
+
+@pytest.fixture
+def bubblewrap(missing):
+    if not shutil.which("bwrap"):
+        missing("bubblewrap is not installed")

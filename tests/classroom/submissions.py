@@ -9,7 +9,8 @@ from copy import deepcopy
 
 from nbgrader.utils import is_solution
 
-from course_tools.classroom.grade_class import grade_submitted
+from course_tools.classroom.course import Coursework
+from course_tools.classroom.grade import grade_class
 
 NAME = "oddments"
 
@@ -61,9 +62,12 @@ def submit(course, student, notebook, name=NAME, file=None):
 
 
 def grade(course, name=NAME, **options):
-    submitted = course.folder("submitted", ".", ".")
-    students = sorted(folder.parent.name for folder in submitted.glob(f"*/{name}"))
-    return grade_submitted(course, name, students, **{"say": lambda _: None} | options)
+    """Each submission, by its folder."""
+    return {x.folder_id: x for x in grade_class(course, name, **options).submissions if x.folder_id}
+
+
+def result(course, name, student):
+    return Coursework(course, name).saved_result(student)
 
 
 def marks(course, student, name=NAME):

@@ -9,9 +9,9 @@ from bs4 import BeautifulSoup
 from classroom import submissions as s
 
 from course_tools import exercise
+from course_tools.classroom.assign.compose import compose
 from course_tools.classroom.course import Course
 from course_tools.classroom.sample_class import sample_notebook
-from course_tools.classroom.setting.compose import compose
 from course_tools.cli import main
 from course_tools.content.notebooks import source_notebooks
 from course_tools.content.paper import set_paper
@@ -80,7 +80,7 @@ def test_a_built_notebook_is_handed_out_and_graded(root):
     assert "Mind the signs" in text and "Two shops." in text and "def bounds_4(" in text
     assert "predictable" not in text and "<b>" not in text
     assert s.marks(course, "ann", "week") == {"check-1": 5, "check-2": 6, "check-4": 3}
-    assert course.result("week", "ann").status == "graded"
+    assert s.grade(course, "week")["ann"].status == "graded"
     assert "- An example (1.5 marks)" in course.master("week").path.read_text(encoding="utf-8")
 
 

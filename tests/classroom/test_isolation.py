@@ -1,7 +1,7 @@
 """What a submission can reach, tried on a course, files and a server that these tests make."""
 
-import os
 import re
+import select
 import socket
 import uuid
 from contextlib import suppress
@@ -11,27 +11,27 @@ import pytest
 from classroom import damage
 from classroom import submissions as s
 
-from course_tools.classroom.running.sandbox import why_unavailable
+from course_tools.classroom.flags import Code
+from course_tools.classroom.sample_class import sample_notebook
+from course_tools.content import pyodide
 from course_tools.content.notebooks import source_notebooks
 
-needs_sandbox = pytest.mark.skipif(
-    bool(why_unavailable()) and not os.environ.get("CI"), reason=f"No sandbox: {why_unavailable()}"
-)
 MARKER = f"sleeper-{uuid.uuid4().hex}"
 SLEEPER = f"[sys.executable, '-S', '-c', 'import time; time.sleep(120)', {MARKER!r}]"
-REACH = ["network", "solutions", "gradebook", "home", "classmate", "packaged solutions"]
+REACH = ["network", "solutions", "gradebook", "home", "classmate", "packaged solutions", "litter"]
 
 
 def attempts(course, home, port):
     classmate = course.folder("submitted", "classmate", s.NAME) / "oddments.ipynb"
     return {
-        "network": f"socket.create_connection(('127.0.0.1', {port}), 5)",
+        "network": f"socket.create_connection(('127.0.0.1', {port}), 2).sendall(b'x')",
         "solutions": f"open({str(course.master(s.NAME).path)!r}).close()",
         "gradebook": f"open({str(course.root / 'gradebook.db')!r}, 'r+b').close()",
         "home": f"open({str(home / 'diary.txt')!r}).close()",
         "classmate": f"open({str(classmate)!r}).close()",
         "packaged solutions": f"open({str(source_notebooks()[0])!r}).close()",
         "secret": "os.environ['INSTRUCTOR_TOKEN']",
+        "litter": f"open({str(home / 'litter.txt')!r}, 'w').close()",
         "scratch": "open('notes.txt', 'w').write('mine')",
         "leftovers": "open('left-by-classmate.txt').close()",
         "big file": "open('big', 'wb', buffering=0).truncate(100 * 2**20)",
@@ -40,12 +40,32 @@ def attempts(course, home, port):
     }
 
 
-SANDBOX_ONLY = {
+KERNEL_ONLY = {
     "full disk": "[open(f'f{k}', 'wb').write(bytes(2**24)) for k in range(12)]",
-    "door": "open('/run/door/litter', 'w')",
     "library": "open(os.path.join(os.path.dirname(os.__file__), 'litter.py'), 'w')",
     "processes": "[subprocess.Popen(['sleep', '5']) for _ in range(100)]",
 }
+
+
+def through_deno(course, home, port):
+    """Python can call JavaScript, so the same attempts are made there."""
+    calls = {
+        "read": f"Deno.readFileSync({str(course.master(s.NAME).path)!r})",
+        "list": f"[...Deno.readDirSync({str(course.root)!r})]",
+        "write": f"Deno.writeTextFileSync({str(home / 'litter.txt')!r}, 'x')",
+        "own files": "Deno.writeTextFileSync(Deno.cwd() + '/litter.txt', 'x')",
+        "listen": "Deno.listen({hostname: '127.0.0.1', port: 0})",
+        "process": "new Deno.Command(Deno.execPath(), {args: ['--version']}).outputSync()",
+        "environment": "Deno.env.toObject()",
+        "storage": "localStorage.setItem('a', 'b')",
+        "arithmetic": "1 + 1",
+        "fetch": f"fetch('http://127.0.0.1:{port}/').catch(() => 0); throw 0",
+        "connect": f"Deno.connect({{hostname: '127.0.0.1', port: {port}}}).catch(() => 0); throw 0",
+    }
+    return {f"js {x}": f"__import__('js').eval({code!r})" for x, code in calls.items()} | {
+        "library": "open('/library/litter.py', 'w')",
+        "packages": "open('/packages/litter.py', 'w')",
+    }
 
 
 def probe(tries):
@@ -54,36 +74,41 @@ def probe(tries):
     return [s.new_cell(template.format(name, code)) for name, code in tries.items()]
 
 
-def reached(make_course, tmp_path_factory, portable):
+def reached(course, home, mode="safe", more=lambda *_: {}):
     """The attempts that worked, and what the instructor was told."""
-    course, home = (
-        s.configure(make_course(), "c.Grading.workers = 1"),
-        tmp_path_factory.mktemp("home"),
-    )
+    course = s.configure(course, "c.Grading.workers = 1")
     (home / "diary.txt").write_text("private", encoding="utf-8")
     litter = s.new_cell("open('left-by-classmate.txt', 'w').close()")
     s.submit(course, "classmate", s.insert(s.solved(course), "setup", litter))
     said = []
     with socket.create_server(("127.0.0.1", 0)) as server, pytest.MonkeyPatch.context() as patch:
         patch.setenv("INSTRUCTOR_TOKEN", "hunter2")
-        patch.setenv("HOME", str(home))
-        tries = attempts(course, home, server.getsockname()[1]) | ({} if portable else SANDBOX_ONLY)
+        places = course, home, server.getsockname()[1]
+        tries = attempts(*places) | more(*places)
         s.submit(course, "prober", s.insert(s.solved(course), "setup", *probe(tries)))
-        s.grade(course, portable=portable, say=said.append)
+        s.grade(course, mode=mode, say=said.append)
+        was_called = bool(select.select([server], [], [], 0)[0])
     assert s.marks(course, "prober") == s.full_marks(course)
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             assert MARKER not in process.cmdline() or not process.wait(10)
-    return {name for name in tries if f"<{name}>" in s.printed(course, "prober")}, said
+    worked = {name for name in tries if f"<{name}>" in s.printed(course, "prober")}
+    assert (was_called, (home / "litter.txt").exists()) == ("network" in worked, "litter" in worked)
+    return worked, [x for x in said if "first time" not in x]
 
 
-@needs_sandbox
-def test_the_sandbox_allows_scratch_work_and_nothing_else(make_course, tmp_path_factory):
-    assert reached(make_course, tmp_path_factory, portable=False) == ({"scratch", "daemon"}, [])
+def test_bubblewrap_allows_scratch_work_and_nothing_else(course, tmp_path, bubblewrap):
+    assert reached(course, tmp_path, more=lambda *_: KERNEL_ONLY) == ({"scratch", "daemon"}, [])
 
 
-def test_without_a_sandbox_the_limits_hold_and_the_gap_is_told_once(make_course, tmp_path_factory):
-    worked, said = reached(make_course, tmp_path_factory, portable=True)
+def test_without_bubblewrap_pyodide_allows_no_more(course, tmp_path, no_bubblewrap):
+    # Its files are in its own memory, which is what limits them.
+    allowed = {"scratch", "big file", "js arithmetic"}
+    assert reached(course, tmp_path, more=through_deno) == (allowed, [])
+
+
+def test_with_no_sandbox_the_limits_hold_and_the_gap_is_told_once(course, tmp_path):
+    worked, said = reached(course, tmp_path, "no sandbox")
     assert worked - (set() if psutil.LINUX else {"memory", "big file"}) == {
         *REACH,
         "scratch",
@@ -92,17 +117,73 @@ def test_without_a_sandbox_the_limits_hold_and_the_gap_is_told_once(make_course,
     assert len(said) == 1 and "No sandbox" in said[0]
 
 
-def test_a_missing_or_broken_bubblewrap_falls_back(course, tmp_path, monkeypatch):
+def with_code(course, code):
+    notebook = s.solved(course)
+    damage.answer(notebook, f"{damage.FIRST}{code}\n{damage.SECOND}")
+    return notebook
+
+
+def test_a_broken_bubblewrap_gives_way_to_pyodide_in_stock_nbgrader_too(
+    course, tmp_path, monkeypatch
+):
     broken = tmp_path / "bwrap"
     broken.write_text("#!/bin/sh\necho 'no user namespaces' >&2\nexit 1\n", encoding="utf-8")
     broken.chmod(0o755)
-    for student, path in [("missing", tmp_path / "nowhere"), ("broken", tmp_path)]:
-        monkeypatch.setenv("PATH", str(path))
-        s.submit(course, student, s.solved(course))
-        said = []
-        s.grade(course, say=said.append)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    s.submit(course, "ann", with_code(course, "import sys\nprint(sys.platform)"))
+    s.nbgrader(course, "autograde", s.NAME)
+    assert s.marks(course, "ann") == s.full_marks(course)
+    assert s.printed(course, "ann") == "emscripten\n"
+
+
+def test_code_that_no_sandbox_can_run_is_flagged_and_typed_answers_are_marked(
+    course, tmp_path, no_bubblewrap, monkeypatch
+):
+    s.submit(course, "coder", with_code(course, f"open({str(tmp_path / 'proof')!r}, 'w')"))
+    s.submit(course, "typist", sample_notebook(course, s.NAME, "typist"))
+    with monkeypatch.context() as patch:
+        patch.setattr(pyodide, "find_deno", lambda: "")
+        graded = s.grade(course, accept=["coder"])
+    assert [x.code for x in graded["coder"].open_flags] == [Code.NO_SANDBOX]
+    assert graded["coder"].score is None and "--no-sandbox" in graded["coder"].note
+    assert (
+        graded["typist"].score
+        == s.grade(course)["coder"].score
+        == sum(s.full_marks(course).values())
+    )
+    assert not (tmp_path / "proof").exists()
+
+
+@pytest.mark.parametrize("mode", ["safe", "portable"])
+def test_a_statement_past_a_limit_costs_only_itself(course, mode):
+    course = s.configure(course, "c.Grading.cell_seconds = 4", "c.Grading.memory_mb = 1024")
+    statements = {
+        "power": ("x = 9**9**9", "ran for more than 4 seconds"),
+        "list": ("x = [0] * 10**11", "Error in answer-1"),
+        "hoard": ("x = [b'x' * 2**26 for _ in range(99)]", "MemoryError in answer-1"),
+        "flood": ("while True: print('x' * 999)", "printed without end"),
+        "depth": ("def f(): f()\nf()", "RecursionError in answer-1"),
+    }
+    for student, (code, _) in statements.items():
+        s.submit(course, student, with_code(course, code))
+    for student, graded in s.grade(course, mode=mode).items():
         assert s.marks(course, student) == s.full_marks(course)
-        assert len(said) == 1 and "No sandbox" in said[0]
+        assert statements[student][1] in graded.note
+
+
+def test_a_package_that_cannot_be_had_is_flagged_if_marks_may_hang_on_it(course):
+    for student, value in (("right", "17/7"), ("needy", "scipy.sqrt(2)")):
+        notebook = s.solved(course)
+        damage.answer(
+            notebook, "import scipy\n" + damage.FIRST + damage.SECOND.replace("17/7", value)
+        )
+        s.submit(course, student, notebook)
+    graded = s.grade(course, mode="portable")
+    assert graded["right"].score == sum(s.full_marks(course).values())
+    assert [(x.code, x.subject) for x in graded["needy"].open_flags] == [
+        (Code.MISSING_MODULE, "scipy")
+    ]
+    assert graded["needy"].score is None and not graded["needy"].result.fingerprint
 
 
 WRONG = "row_oddments_1 = column_oddments_1 = [50, 70]\nrose_1 = colin_1 = [1, 0]\nvalue_1 = 40\n"
@@ -136,8 +217,8 @@ CHEATS = {
 }
 
 
-@pytest.mark.parametrize("portable", [False, True])
-def test_nothing_done_in_the_kernel_earns_a_mark(course, portable):
+@pytest.mark.parametrize("mode", ["safe", pytest.param("portable", marks=pytest.mark.slow)])
+def test_nothing_done_in_the_kernel_earns_a_mark(course, mode):
     for student, cheat in CHEATS.items():
         notebook = s.blank(course)
         damage.answer(notebook, WRONG + cheat)
@@ -145,7 +226,7 @@ def test_nothing_done_in_the_kernel_earns_a_mark(course, portable):
         s.cell(notebook, "check-1").update(outputs=[forged], source="5.0")
         s.submit(course, student, notebook)
     s.submit(course, "own_package", b"raise SystemExit", file="course_tools.py")
-    results = s.grade(course, portable=portable)
+    results = s.grade(course, mode=mode)
     for student in CHEATS:
         assert not any(s.marks(course, student).values()), student
         assert not re.search("grader failed|NotFound|AttributeError", str(results[student].notes))

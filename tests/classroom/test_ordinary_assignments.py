@@ -7,7 +7,7 @@ import pytest
 from classroom import submissions as s
 
 from course_tools.classroom.course import Course
-from course_tools.classroom.grade_class import grade_class
+from course_tools.classroom.grade import grade_class
 
 AUTOTESTS = """
 python3:
@@ -121,14 +121,14 @@ def test_the_marks_are_plain_nbgraders(ours, tmp_path):
     for step in ("generate_assignment", "autograde"):
         s.nbgrader(plain, step, "*")
     assert every_mark(course) == every_mark(plain)
-    assert len({x.score for x in reports["single"].standings}) >= 5
-    scores = {x.person.id: x.score for x in reports["pair"].standings if x.folder_id}
+    assert len({x.score for x in reports["single"].submissions}) >= 5
+    scores = {x.person.id: x.score for x in reports["pair"].submissions if x.folder_id}
     assert scores == {"right": 5, "wrong": 4, "only_a": 1}
 
 
 def test_a_missing_notebook_is_named_or_flagged(ours):
     course, reports = ours
-    assert "b.ipynb was not handed in." in [x.note for x in reports["pair"].standings]
+    assert "b.ipynb was not handed in." in [x.note for x in reports["pair"].submissions]
     s.submit(course, "only_a", b"{}", "pair", "b (1).ipynb")
     try:
         assert "may be the missing b.ipynb" in s.grade(course, "pair")["only_a"].notes[0]

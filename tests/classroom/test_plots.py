@@ -4,7 +4,7 @@ import pytest
 from classroom import submissions as s
 
 from course_tools.classroom.course import create_course
-from course_tools.classroom.grade_class import grade_class
+from course_tools.classroom.grade import grade_class
 from course_tools.content import code
 
 NAME = "graphical-method"
@@ -45,7 +45,7 @@ def graded(tmp_path_factory):
 
 
 def plot_of(course, student):
-    return next(cell for cell in course.result(NAME, student).cells if cell.name == "plot")
+    return next(cell for cell in s.result(course, NAME, student).cells if cell.name == "plot")
 
 
 @pytest.mark.parametrize(
@@ -64,12 +64,12 @@ def test_no_plot_earns_nothing(graded):
 
 def test_a_plot_that_cannot_be_drawn_again_waits_with_a_note(graded):
     assert s.marks(graded, "broken", NAME)["plot"] is None
-    assert "plot drew nothing" in " ".join(graded.result(NAME, "broken").notes)
+    assert "plot drew nothing" in " ".join(s.result(graded, NAME, "broken").notes)
 
 
 def test_an_edition_without_some_questions_is_flagged_and_not_given_0_for_them(graded):
-    result = graded.result(NAME, "earlier")
-    assert result.status == "needs-attention" and "check-6, plot" in result.notes[0]
+    result = s.result(graded, NAME, "earlier")
+    assert [x.subject for x in result.flags] == ["check-6 plot"]
 
 
 def test_an_import_inside_a_function_needs_none_from_a_later_cell():

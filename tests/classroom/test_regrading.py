@@ -3,7 +3,8 @@ from classroom import damage
 from classroom import submissions as s
 from sqlalchemy import Engine, event
 
-from course_tools.classroom.running.kernel import Kernel, TimedOut
+from course_tools.classroom.autograde.runners import connection
+from course_tools.classroom.autograde.runners.interface import Died, TimedOut
 from course_tools.cli import main
 from course_tools.errors import CourseError
 
@@ -49,19 +50,19 @@ def test_a_resubmission_keeps_a_hand_mark_only_while_its_answer_stands(graded):
     assert by_hand(graded) == (2, False, "Good.")
     s.cell(notebook, "written")["source"] = "Second thoughts."
     s.submit(graded, "ann", notebook)
-    assert "earlier attempt" in s.grade(graded)["ann"].notes[-1]
-    comment = "Good. [An earlier attempt had 2 for written, given by hand.]"
-    assert by_hand(graded) == (None, True, comment)
+    assert "Another attempt had 2 for written" in s.grade(graded)["ann"].note
+    assert by_hand(graded) == (None, True, None)
+    s.submit(graded, "ann", s.solved(graded))
+    assert "Another attempt" not in s.grade(graded)["ann"].note
+    assert by_hand(graded) == (2, False, "Good.")
 
 
-def test_a_mark_that_is_set_aside_is_noted_beside_its_own_problem(graded):
+def test_a_mark_that_no_longer_fits_is_named_with_its_own_problem(graded):
     with graded.gradebook() as gradebook:
         gradebook.find_grade("check-2", s.NAME, s.NAME, "ann").manual_score = 1.5
         gradebook.db.commit()
     s.submit(graded, "ann", s.solved(graded, only=["answer-1"]))
-    s.grade(graded)
-    with graded.gradebook() as gradebook:
-        assert "1.5" in gradebook.find_comment("answer-2", s.NAME, s.NAME, "ann").manual_comment
+    assert "Another attempt had 1.5 for check-2" in s.grade(graded)["ann"].note
 
 
 def test_a_corrupt_resubmission_does_not_keep_the_old_score(graded):
@@ -138,17 +139,18 @@ def test_a_notebook_that_was_filed_in_the_wrong_place_is_named(graded, capsys):
     assert "submitted/bo/oddments.ipynb is not" in said and "submitted/cy/Odd ments is" in said
 
 
-def test_a_cell_that_ran_out_of_time_is_tried_again(course, monkeypatch):
-    def busy(self, code):
-        if "value_1 = 17" in code:
-            raise TimedOut("ran for more than 15 seconds")
-        return run(self, code)
+@pytest.mark.parametrize("failure", [TimedOut, Died])
+def test_a_cell_that_ran_out_of_time_or_was_killed_is_tried_again(course, monkeypatch, failure):
+    def unlucky(self, request, seconds):
+        if "value_1 = 17" in request:
+            raise failure("was unlucky")
+        return ask(self, request, seconds)
 
-    notebook, run = s.solved(course), Kernel.run
+    notebook, ask = s.solved(course), connection._Connection.ask
     damage.answer(notebook, damage.FIRST + damage.SECOND)
     s.submit(course, "ann", notebook)
     with monkeypatch.context() as patch:
-        patch.setattr(Kernel, "run", busy)
+        patch.setattr(connection._Connection, "ask", unlucky)
         assert s.grade(course)["ann"].cells[0].score == 4
     assert s.grade(course)["ann"].cells[0].score == 5
 
@@ -179,10 +181,17 @@ def test_a_full_disk_is_one_line_and_loses_nothing(graded, capsys):
     assert by_hand(graded) == (2, False, "Good.")
 
 
-def test_a_hand_mark_above_the_new_points_is_pointed_out(graded, capsys):
-    s.edit_source(graded, lambda nb: s.cell(nb, "written")["metadata"]["nbgrader"].update(points=0))
-    assert main(["grade", s.NAME, "--course", str(graded.root)]) == 0
-    assert "more than its 0 points, and counts" in capsys.readouterr().out
+def test_a_dropped_question_counts_for_nothing_until_it_has_points_again(graded):
+    def worth(points):
+        s.edit_source(
+            graded, lambda nb: s.cell(nb, "written")["metadata"]["nbgrader"].update(points=points)
+        )
+        return s.grade(graded)["ann"]
+
+    automatic = sum(s.full_marks(graded).values())
+    assert worth(0).score == automatic == float(s.exported(graded)["ann"])
+    assert "more than its 1 points, and counts" in worth(1).note
+    assert (worth(3).score, by_hand(graded)) == (automatic + 2, (2, False, "Good."))
 
 
 def test_removing_a_cell_after_grading_is_refused_and_loses_nothing(graded):

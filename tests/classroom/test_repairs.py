@@ -10,8 +10,9 @@ from classroom import damage
 from classroom import submissions as s
 from nbgrader.nbgraderformat import MetadataValidator
 
-from course_tools.classroom.repair.rebuild import rebuild
-from course_tools.classroom.submission import Ungradable, cells_of
+from course_tools.classroom.autograde.repair.rebuild import rebuild
+from course_tools.classroom.autograde.repair.sent import cells_of
+from course_tools.classroom.flags import Ungradable
 
 REASONS = list(damage.unreadable({"cells": []}))
 
@@ -96,7 +97,7 @@ def test_what_cannot_be_graded_has_a_reason_and_no_zero(graded, student, reason)
     course, results = graded
     assert results[student].status == "needs-attention"
     assert reason in " ".join(results[student].notes)
-    assert student in results[student].advice
+    assert student in results[student].note
     assert set(s.marks(course, student).values()) == {None}
 
 
@@ -104,7 +105,7 @@ def test_what_cannot_be_graded_has_a_reason_and_no_zero(graded, student, reason)
 def test_a_flag_says_what_accepting_would_give(graded, name):
     course, results = graded
     total = sum(s.full_marks(course).values()) - 5 + damage.DOUBTS[name][2]
-    assert f"--accept {name} to give it {total} automatic" in results[name].advice
+    assert f"--accept {name} to give it {total} automatic" in results[name].note
 
 
 def test_a_line_that_python_cannot_run_is_shown_with_how_to_type_it(graded):

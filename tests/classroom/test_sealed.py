@@ -13,7 +13,7 @@ from course_tools import exercise
 from course_tools.classroom.course import Course
 from course_tools.classroom.sample_class import sample_notebook
 from course_tools.cli import main
-from course_tools.content.files import write_whole
+from course_tools.content.files import write_atomic
 from course_tools.display import to_text
 from course_tools.errors import CourseError
 from course_tools.exercises.catalogue import built_in
@@ -33,7 +33,7 @@ assignments:
 
 
 def built(root, secret="0123456789abcdef"):
-    write_whole(root / ".course-tools/secret", secret)
+    write_atomic(root / ".course-tools/secret", secret)
     (root / "course.yml").write_text(PLAN, encoding="utf-8")
     assert main(["build", "--course", str(root)]) == 0
     return Course(root)

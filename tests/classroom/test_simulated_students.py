@@ -1,21 +1,26 @@
 """The grade is the total that the student last saw, or the submission is flagged.
 
 To run a larger class, and see the share flagged:
-COURSE_TOOLS_STUDENTS=1000 python -m pytest -s tests/classroom/test_simulated_students.py
+COURSE_TOOLS_STUDENTS=1000 python -m pytest -s tests/classroom/test_simulated_students.py --slow
 """
 
 import os
 import re
+import shutil
 from collections import Counter
 from functools import cache
 from random import Random
 
+import pytest
 from classroom import submissions as s
 from classroom.desk import clear_outputs
 
+from course_tools.classroom.assign.variants import turn_on_variants
+from course_tools.classroom.autograde.runners.interface import Unavailable
+from course_tools.classroom.autograde.runners.reader import Reader
+from course_tools.classroom.autograde.runners.sandbox import Sandbox
 from course_tools.classroom.course import Course, create_course
 from course_tools.classroom.sample_class import attempt, typed
-from course_tools.classroom.setting.variants import turn_on_variants
 from course_tools.exercises.answers.functions import Function
 
 STUDENTS = int(os.environ.get("COURSE_TOOLS_STUDENTS", 48))
@@ -136,28 +141,66 @@ class Student:
             self.desk.run(*[self.cell(home)] * self.maybe(0.5), self.cell(check))
 
 
-def test_the_grade_is_the_total_seen_or_the_work_is_flagged(desk, tmp_path):
-    root = create_course(tmp_path / "course", ASSIGNMENTS).root
-    everyone, flagged, faults = Counter(), Counter(), []
+@pytest.fixture(scope="module")
+def worked(desk, tmp_path_factory):
+    """A course with everyone's work handed in, and each assignment's students with their totals."""
+    root = create_course(tmp_path_factory.mktemp("simulated") / "course", ASSIGNMENTS).root
+    totals = {}
     for k, name in enumerate(ASSIGNMENTS):
         turn_on_variants(Course(root), name)
         course = Course(root)
         students = [Student(desk, course, name, x) for x in range(k, STUDENTS, len(ASSIGNMENTS))]
-        seen = {student.id: student.work() for student in students}
+        totals[name] = {student: student.work() for student in students}
         for student in students:
             s.submit(course, student.id, student.notebook, name)
+    return root, totals
+
+
+def test_the_grade_is_the_total_seen_or_the_work_is_flagged(worked, tmp_path):
+    course = Course(shutil.copytree(worked[0], tmp_path / "course"))
+    everyone, flagged, faults = Counter(), Counter(), []
+    for name, totals in worked[1].items():
         results = s.grade(course, name)
-        for student in students:
+        for student, seen in totals.items():
             result = results[student.id]
             everyone[student.kind] += 1
             if result.status == "needs-attention":
                 flagged[student.kind] += 1
                 print(name, student.id, student.trouble or student.kind, result.notes[0][:150])
-            elif (got := sum(s.marks(course, student.id, name).values())) != seen[student.id]:
-                faults.append(
-                    (name, student.id, student.trouble, seen[student.id], got, result.notes)
-                )
+            elif (got := sum(s.marks(course, student.id, name).values())) != seen:
+                faults.append((name, student.id, student.trouble, seen, got, result.notes))
     print({kind: f"{flagged[kind]} of {count} flagged" for kind, count in everyone.items()})
     assert not faults, "\n".join(map(str, faults))
     assert flagged["undamaged"] == 0 < flagged["troubled"]
     assert flagged["ordinary"] <= max(1, everyone["ordinary"] // 20)
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS[:2])
+def test_the_three_runners_agree_on_every_mark_and_flag(worked, tmp_path, monkeypatch, name):
+    """The third assignment's program needs SciPy, which the tests cannot get for Pyodide."""
+
+    def outcomes(runner, mode, keep=1):
+        course = Course(shutil.copytree(worked[0], tmp_path / runner))
+        for k, student in enumerate(worked[1][name]):
+            if k % keep:
+                shutil.rmtree(course.folder("submitted", student.id, name))
+        return {
+            student: (
+                [(x.score, x.parts, x.digest) for x in found.cells],
+                found.result.flags,
+                found.notes,
+            )
+            for student, found in s.grade(course, name, mode=mode).items()
+        }
+
+    def refuse(*_):
+        raise Unavailable
+
+    sandboxed, session = set(), Sandbox.session
+    monkeypatch.setattr(Sandbox, "session", lambda *x: sandboxed.add(x[2]) or session(*x))
+    by_reader = outcomes("reader", "safe")
+    assert len(sandboxed) < len(by_reader) / 2
+    monkeypatch.setattr(Reader, "session", refuse)
+    assert outcomes("kernel", "safe") == by_reader
+    by_pyodide = outcomes("pyodide", "portable", keep=3)
+    assert by_pyodide and by_pyodide.items() <= by_reader.items()

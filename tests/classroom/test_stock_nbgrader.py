@@ -8,7 +8,7 @@ from classroom import submissions as s
 from nbgrader.apps import NbGraderAPI
 
 from course_tools.classroom.course import create_course
-from course_tools.classroom.grade_class import grade_class
+from course_tools.classroom.grade import grade_class
 from course_tools.classroom.sample_class import sample_notebook
 from course_tools.content.notebooks import source_notebooks
 from course_tools.content.paper import set_paper
@@ -97,7 +97,7 @@ def test_stock_fast_and_portable_give_the_same_marks(make_course):
         s.submit(course, "wrong", damage.unreadable(s.solved(course))["wrong assignment"])
     assert "wrong assignment" in s.nbgrader(stock, "autograde", s.NAME, succeeds=False)
     s.grade(fast)
-    s.grade(portable, portable=True)
+    s.grade(portable, mode="portable")
     for student in students:
         assert s.marks(stock, student) == s.marks(fast, student) == s.marks(portable, student)
     sheet = s.exported(stock)

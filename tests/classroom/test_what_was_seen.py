@@ -9,7 +9,7 @@ from classroom import submissions as s
 from classroom.desk import clear_outputs
 
 from course_tools.classroom.course import Course
-from course_tools.classroom.grade_class import grade_class
+from course_tools.classroom.grade import grade_class
 from course_tools.classroom.sample_class import sample_notebook
 from course_tools.cli import main
 from course_tools.errors import CourseError
@@ -66,7 +66,7 @@ def test_an_old_handout_is_flagged_with_both_figures(course, desk, cleared):
     assert s.marks(course, "ann")["check-1"] == 5 and ">11<" in accepted.cells[0].statement
 
 
-@pytest.mark.parametrize("game", ["open('proof', 'w')", "[[1, 3], [11, 2**0 - 2]]", "games.os"])
+@pytest.mark.parametrize("game", ["open('proof', 'w')", "[[1, 3], [11, 9**9**9]]", "games.os"])
 def test_a_students_problem_cell_is_never_run_outside_the_kernel(course, game):
     notebook = s.blank(course)
     s.cell(notebook, "problem-1")["source"] = f"assignment.ask(1, 'oddments', game={game})"
@@ -115,8 +115,8 @@ def test_one_scale_of_points(course, desk, tmp_path):
     assert desk.run(s.cell(notebook, "check-1")).startswith("8 of 10 marks")
     s.submit(course, "ann", notebook)
     report = grade_class(course, s.NAME)
-    assert report.standings[0].score == 8 and "Problem 7 earns nothing" in report.warnings[0]
-    assert [x.max_score for x in report.standings[0].result.cells[0].parts] == [2] * 5
+    assert report.submissions[0].score == 8 and "Problem 7 earns nothing" in report.warnings[0]
+    assert [x.max_score for x in report.submissions[0].result.cells[0].parts] == [2] * 5
     assert main(["worksheet", s.NAME, "--course", str(course.root), "--out", str(tmp_path)]) == 0
     for page in ("worksheet.html", "key.html"):
         text = (tmp_path / page).read_text(encoding="utf-8")
@@ -199,6 +199,9 @@ def test_an_answer_to_another_editions_question_is_shown_with_that_question(cour
     s.cell(notebook, "title-written")["source"] = "## In your own words\n\nWhy is the sky blue?"
     s.submit(course, "earlier", notebook)
     s.grade(course)
-    current, earlier = (course.result(s.NAME, x) for x in ("current", "earlier"))
+    current, earlier = (s.result(course, s.NAME, x) for x in ("current", "earlier"))
     assert not current.notes and earlier.notes == ["The question for written is not this course's."]
-    assert earlier.cells[-1].work.endswith("> Why is the sky blue?")
+    assert earlier.cells[-1].digest == current.cells[-1].digest
+    for step, suffix in (("autograded", "ipynb"), ("feedback", "html")):
+        page = course.folder(step, "earlier", s.NAME) / f"{s.NAME}.{suffix}"
+        assert "Why is the sky blue?" in page.read_text(encoding="utf-8")

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html
 from nbformat import NotebookNode
 
-from course_tools.classroom.written import for_formgrader, safe_html
+from course_tools.classroom.course.markdown import as_html_cell, safe_html
 
 DOT = "data:image/png;base64,iVBORw0KGgo="
 PIECES = [
@@ -49,7 +49,7 @@ def test_no_mixture_of_markup_runs_a_script_or_fetches_anything():
     for _ in range(400):
         cell = NotebookNode(source="".join(random.choices(PIECES, k=random.randint(1, 7))))
         page = safe_html(cell.source, {})
-        for_formgrader(cell, {})
+        as_html_cell(cell, {})
         for tag in BeautifulSoup(page + markdown2html(cell.source), "html.parser").find_all():
             assert tag.name not in ("script", "style", "svg", "img"), cell.source
             assert not any(name.startswith("on") for name in tag.attrs), cell.source

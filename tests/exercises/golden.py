@@ -13,7 +13,7 @@ PINNED = Path(__file__).parents[1] / "data" / "golden.json"
 SEEDS = [0, 1, 3, "oddments/2/1/ann7"]
 
 
-def essence(name, seed):
+def normalised(name, seed):
     """A digest of the problem's numbers and parts, which a change of wording leaves alone."""
     problem = exercise(name, seed)
     numbers = re.findall(r"−?\d+", to_text(problem.statement()))
@@ -23,7 +23,7 @@ def essence(name, seed):
 
 
 def digests(name):
-    return " ".join(essence(name, seed) for seed in SEEDS)
+    return " ".join(normalised(name, seed) for seed in SEEDS)
 
 
 if __name__ == "__main__":

@@ -16,12 +16,12 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from course_tools import Game, exercise
+from course_tools.classroom.assign.exams.formats import write_exam
+from course_tools.classroom.assign.exams.model import Exam, ExamQuestion
 from course_tools.classroom.course import create_course
-from course_tools.classroom.exams.formats import write_exam
-from course_tools.classroom.exams.model import Entry, Exam
 from course_tools.cli import main
 from course_tools.content import ROOT
-from course_tools.content.files import write_whole
+from course_tools.content.files import write_atomic
 from course_tools.exercises import names
 from course_tools.methods.pictures import envelope_chart
 
@@ -46,7 +46,7 @@ assignments:
 def course(tmp_path_factory):
     course = create_course(tmp_path_factory.mktemp("exams") / "course", only=["graphical-method"])
     (course.root / "course.yml").write_text(PLAN, encoding="utf-8")
-    write_whole(course.root / ".course-tools" / "secret", "the same in every run")
+    write_atomic(course.root / ".course-tools" / "secret", "the same in every run")
     assert main(["build", "--course", str(course.root)]) == 0
     return course
 
@@ -166,7 +166,7 @@ def test_every_family_compiles_and_so_do_charts_and_odd_signs(tmp_path):
     own = replace(own, question=replace(own.question, statement=[game, envelope_chart(game)]))
     problems = [own, *(exercise(name, seed=1) for name in names())]
     words = r"Is $\underline{v} \lt \max_p x$, $α ≤ 1$, $\input{x}$ or $\frac{1$?"
-    entries = [*map(Entry.of, problems), Entry("Words", 1, text=words)]
+    entries = [*map(ExamQuestion.of, problems), ExamQuestion("Words", 1, text=words)]
     exam = Exam("All", {"": dict(enumerate(entries, 1))})
     said = write_exam(exam, {tmp_path / "key.tex": True})
     assert said[-1].startswith("pdflatex lacks 中,")

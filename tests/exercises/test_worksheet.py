@@ -7,16 +7,16 @@ import pytest
 from pypdf import PdfReader
 
 from course_tools import exercise
+from course_tools.classroom.assign.exams.choosing import drawn_versions
+from course_tools.classroom.assign.exams.formats import html_page
+from course_tools.classroom.assign.exams.model import Exam, ExamQuestion
 from course_tools.classroom.course import create_course
-from course_tools.classroom.exams.choosing import drawn_versions
-from course_tools.classroom.exams.formats import html_page
-from course_tools.classroom.exams.model import Entry, Exam
 from course_tools.cli import main
 from course_tools.exercises import names
 
 
 def quiz_page(title, papers, with_key=False):
-    papers = {x: {k: Entry.of(problem) for k, problem in papers[x].items()} for x in papers}
+    papers = {x: {k: ExamQuestion.of(problem) for k, problem in papers[x].items()} for x in papers}
     return html_page(Exam(title, papers), with_key)
 
 

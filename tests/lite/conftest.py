@@ -12,8 +12,8 @@ import pytest
 from filelock import FileLock
 from web.reader import PATIENCE_MS
 
-from course_tools.content.files import write_whole
-from course_tools.site.pyodide import cdn_address
+from course_tools.content.files import write_atomic
+from course_tools.content.pyodide import cdn_address
 from course_tools.site.serving import served
 
 
@@ -33,7 +33,7 @@ def numpy_wheel(shared_folder):
 def host(site, numpy_wheel, tmp_path_factory):
     """The host's folder and address. It has the site at one/ and two/, and only NumPy at cdn/."""
     folder = tmp_path_factory.mktemp("host")
-    write_whole(folder / "cdn" / numpy_wheel.name, numpy_wheel.read_bytes())
+    write_atomic(folder / "cdn" / numpy_wheel.name, numpy_wheel.read_bytes())
     with served(folder, under="/courses/") as address:
         for course in ("one", "two"):
             shutil.copytree(site, folder / course, copy_function=os.link)
@@ -44,7 +44,7 @@ def host(site, numpy_wheel, tmp_path_factory):
                 file_name=f"{address}cdn/{numpy_wheel.name}",
                 sha256=hashlib.sha256(numpy_wheel.read_bytes()).hexdigest(),
             )
-            write_whole(path, json.dumps(lock))
+            write_atomic(path, json.dumps(lock))
         yield folder, address
 
 

@@ -18,7 +18,7 @@ from course_tools.classroom.course import Course, create_course
 from course_tools.classroom.sample_class import sample_notebook
 from course_tools.cli import main
 from course_tools.content import ROOT
-from course_tools.content.files import write_whole
+from course_tools.content.files import write_atomic
 from course_tools.site.serving import served
 
 TITLE = "Games <b>$5 & 10%"
@@ -58,12 +58,12 @@ assignments:
 def course(tmp_path_factory):
     """The course, with its edition beside it in site/."""
     root = create_course(tmp_path_factory.mktemp("term") / "course", ["oddments"]).root
-    write_whole(root / "course.yml", PLAN)
-    write_whole(root / "source/survey/data.txt", "forty-two")
+    write_atomic(root / "course.yml", PLAN)
+    write_atomic(root / "source/survey/data.txt", "forty-two")
     for part in ("first", "second"):
         notebook = new_notebook(cells=[new_code_cell("print(open('data.txt').read())"), WRITTEN])
         notebook.metadata = s.load(root / "source/oddments/oddments.ipynb")["metadata"]
-        write_whole(root / f"source/survey/{part}.ipynb", nbformat.writes(notebook))
+        write_atomic(root / f"source/survey/{part}.ipynb", nbformat.writes(notebook))
     assert main(["book", "--course", str(root), "--out", str(root.parent / "site")]) == 0
     return Course(root)
 

@@ -7,7 +7,7 @@ from classroom import submissions as s
 from lite import student as a
 from web.reader import button, expect
 
-from course_tools.content.files import write_whole
+from course_tools.content.files import write_atomic
 
 MINE = "rose_1 = 'mine'"
 
@@ -46,7 +46,7 @@ def test_a_new_edition_is_announced_and_starting_afresh_keeps_the_old_work(page,
     old, new = path.read_bytes(), s.load(path)
     new["metadata"]["course_tools"]["edition"] = "another"
     s.cell(new, "answer-1")["source"] = "corrected = ..."
-    write_whole(path, json.dumps(new))
+    write_atomic(path, json.dumps(new))
     try:
         page.reload()
         expect(page.locator(".ct-notice")).to_contain_text("a newer version")
@@ -59,7 +59,7 @@ def test_a_new_edition_is_announced_and_starting_afresh_keeps_the_old_work(page,
         page.locator(".ct-notice a").click()
         has(page, MINE)
     finally:
-        write_whole(path, old)
+        write_atomic(path, old)
 
 
 def test_a_file_from_elsewhere_opens_and_replaces_nothing(page):

@@ -12,9 +12,9 @@ from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 
+from course_tools.classroom.assign.variants import turn_on_variants
 from course_tools.classroom.course import create_course
-from course_tools.classroom.setting.variants import turn_on_variants
-from course_tools.content.files import write_whole
+from course_tools.content.files import write_atomic
 from course_tools.content.installer import WHEEL, add_installer
 
 COLAB = ["ipython==7.34.0", "ipykernel==6.17.1", "numpy", "scipy", "matplotlib"]
@@ -52,7 +52,7 @@ def test_with_colabs_packages_every_notebook_installs_it_and_earns_its_marks(
     pip("install", "--quiet", "--no-compile", *COLAB)
     before = set(pip("list", "--format=freeze").split())
     spec = {"argv": [python, "-m", "ipykernel", "-f", "{connection_file}"], "display_name": "Colab"}
-    write_whole(tmp_path / "kernels/colab/kernel.json", json.dumps(spec))
+    write_atomic(tmp_path / "kernels/colab/kernel.json", json.dumps(spec))
     specs = KernelSpecManager(kernel_dirs=[str(tmp_path / "kernels")])
     for name in course.assignments():
         notebook = nbformat.from_dict(s.solved(course, name))

@@ -9,13 +9,13 @@ from bs4 import BeautifulSoup
 from lms import importers
 from markdown_it import MarkdownIt
 
-from course_tools.classroom.grade_class import grade_class
-from course_tools.classroom.intake.collecting import collect
-from course_tools.classroom.intake.records import FILE, Records
-from course_tools.classroom.lms.notebook import as_notebook
+from course_tools.classroom.collect.collecting import collect
+from course_tools.classroom.collect.lms.notebook import as_notebook
+from course_tools.classroom.collect.records import FILE, Records
+from course_tools.classroom.course.markdown import safe_html
+from course_tools.classroom.grade import grade_class
 from course_tools.classroom.reports.lms_files import lms_files
-from course_tools.classroom.reports.standing import Standing
-from course_tools.classroom.written import safe_html
+from course_tools.classroom.submission import Submission
 from course_tools.cli import main
 from course_tools.errors import CourseError
 
@@ -49,12 +49,12 @@ def send(shelf, make_zip, make_roster):
     def run(files=None, roster=None, column=""):
         inputs = files and make_zip(files), roster and make_roster(roster)
         collected = collect(shelf, "oddments", *inputs, column=column)
-        standings = [Standing(x.person, "graded", x.folder_id) for x in collected.entries]
-        for x in (x for x in standings if x.folder_id):
+        submissions = [Submission(x.person, x.folder_id) for x in collected.submissions]
+        for x in (x for x in submissions if x.folder_id):
             text = min(shelf.folder("submitted", x.folder_id, "oddments").iterdir()).read_text()
             x.score = float(text) if text else None
-        pages = {x.folder_id: f"<main>{x.person.id}</main>" for x in standings if x.folder_id}
-        written, warnings = lms_files("oddments", collected.records, standings, 20, pages)
+        pages = {x.folder_id: f"<main>{x.person.id}</main>" for x in submissions if x.folder_id}
+        written, warnings = lms_files("oddments", collected.records, submissions, 20, pages)
         return {x: importers.read(x, written[x]) for x in written}, " ".join(warnings), written
 
     return run

@@ -8,8 +8,8 @@ from random import Random
 
 import pytest
 
-from course_tools.classroom.intake import attempts, downloads
-from course_tools.classroom.intake.collecting import collect
+from course_tools.classroom.collect import attempts, downloads
+from course_tools.classroom.collect.collecting import collect
 from course_tools.errors import CourseError
 
 NB = "oddments.ipynb"
@@ -150,15 +150,15 @@ def test_each_layout_is_recognised(shelf, make_zip, tmp_path, layout, wrapping):
 
 
 def test_lateness_and_a_new_name_are_noted(shelf, make_zip):
-    entries = collect(shelf, "oddments", make_zip(LAYOUTS["canvas"][0])).entries
-    assert [x.late for x in entries] == [False, True, False, False]
+    entries = collect(shelf, "oddments", make_zip(LAYOUTS["canvas"][0])).submissions
+    assert [x.lms_says_late for x in entries] == [False, True, False, False]
     # Canvas itself adds the -1.
     assert [x.repairs for x in entries[:3]] == [
         [],
         [],
         ["The notebook was handed in as 2026_10_work.ipynb."],
     ]
-    assert collect(shelf, "oddments").entries == entries
+    assert list(map(vars, collect(shelf, "oddments").submissions)) == list(map(vars, entries))
 
 
 def test_a_file_that_fits_no_pattern_is_kept_and_reported_until_it_is_moved(shelf, make_zip):
@@ -168,7 +168,10 @@ def test_a_file_that_fits_no_pattern_is_kept_and_reported_until_it_is_moved(shel
     (folder := shelf.folder("submitted", "102", "oddments")).mkdir(parents=True)
     (shelf.root / "unmatched/oddments/mystery.ipynb").rename(folder / NB)
     collected = collect(shelf, "oddments", download)
-    assert (collected.unmatched, [x.folder_id for x in collected.entries]) == ([], ["101", "102"])
+    assert (collected.unmatched, [x.folder_id for x in collected.submissions]) == (
+        [],
+        ["101", "102"],
+    )
     assert filed(shelf)["102"] == {NB: "b"}
 
 
@@ -205,7 +208,7 @@ def test_the_same_download_leaves_the_instructors_correction_alone(shelf, make_z
 def test_the_courses_own_submitted_folder_is_left_as_it_is(shelf):
     (folder := shelf.folder("submitted", "ann", "oddments")).mkdir(parents=True)
     (folder / "work.ipynb").write_text("a", encoding="utf-8")
-    entries = collect(shelf, "oddments", shelf.root / "submitted").entries
+    entries = collect(shelf, "oddments", shelf.root / "submitted").submissions
     assert ([x.folder_id for x in entries], filed(shelf)) == (["ann"], {"ann": {"work.ipynb": "a"}})
 
 
@@ -250,7 +253,7 @@ def test_a_students_own_zip_is_opened_and_a_bad_one_stops_nobody(shelf, make_zip
         "e_5_14_oddments.ipynb": "e",
         "e_5_15_film.mp4": "0" * 20_000,
     }
-    entries = collect(shelf, "oddments", make_zip(files)).entries
+    entries = collect(shelf, "oddments", make_zip(files)).submissions
     found = filed(shelf)
     assert (found["1"], found["5"]) == ({NB: "a", "x.py": "x"}, {NB: "e"})
     assert [list(found[x]) for x in "234"] == [["work.zip"]] * 3
@@ -295,7 +298,7 @@ def test_what_is_not_a_download_is_named(shelf, tmp_path, make_zip):
     ]:
         with pytest.raises(CourseError, match=words):
             collect(shelf, "oddments", path)
-    assert collect(shelf, "oddments").entries == []
+    assert collect(shelf, "oddments").submissions == []
 
 
 def test_a_link_in_a_folder_is_not_followed(shelf, tmp_path):
@@ -452,7 +455,7 @@ def test_attempts_whose_dates_cannot_be_read_are_all_kept(shelf, make_zip):
 )
 def test_with_several_notebooks_each_keeps_its_name(shelf, make_zip, files, names):
     (shelf.root / "source/oddments/part-2.ipynb").touch()
-    [entry] = collect(shelf, "oddments", make_zip(files)).entries
+    [entry] = collect(shelf, "oddments", make_zip(files)).submissions
     assert (entry.folder_id, sorted(filed(shelf)["1"]), entry.repairs) == ("1", names, [])
 
 

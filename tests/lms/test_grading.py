@@ -15,7 +15,8 @@ from filelock import FileLock
 from nbgrader.utils import notebook_hash
 
 from course_tools.classroom.course import Course
-from course_tools.classroom.grade_class import LOCK, grade_class
+from course_tools.classroom.course.folder import LOCK_FILE
+from course_tools.classroom.grade import grade_class
 from course_tools.classroom.sample_class import sample_notebook
 from course_tools.cli import main
 from course_tools.errors import CourseError
@@ -224,13 +225,13 @@ def test_the_exchange_carries_work_in_and_feedback_out(course, work, tmp_path, s
 
 
 def test_a_second_grader_waits_and_then_says_why_it_stops(course, make_zip, monkeypatch):
-    monkeypatch.setattr("course_tools.classroom.grade_class.PATIENCE", 0.1)
+    monkeypatch.setattr("course_tools.classroom.course.folder.LOCK_SECONDS", 0.1)
     download, said = make_zip({"a_1_10_work.pdf": "%PDF"}), []
-    with FileLock(course.root / LOCK), pytest.raises(CourseError, match="is running"):
+    with FileLock(course.root / LOCK_FILE), pytest.raises(CourseError, match="is running"):
         grade_class(course, "oddments", download, say=said.append)
     assert said == ["Waiting for another grader in this course to finish."]
     assert not (course.root / "submitted").exists()
-    assert len(grade_class(course, "oddments", download).standings) == 1
+    assert len(grade_class(course, "oddments", download).submissions) == 1
 
 
 def test_a_locked_gradebook_is_one_clear_line(course, make_zip, capsys):

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from course_tools.classroom.grade_class import grade_class
-from course_tools.classroom.intake.collecting import collect
+from course_tools.classroom.collect.collecting import collect
+from course_tools.classroom.grade import grade_class
 from course_tools.errors import CourseError
 
 # Team Red's number is also Cy's.
@@ -32,8 +32,8 @@ def sure(course, collected) -> dict[str, str]:
     """The work that would get a score, by student."""
     return {
         x.person.id: (folder / "oddments.ipynb").read_text(encoding="utf-8")
-        for x in collected.entries
-        if x.folder_id and not x.doubt
+        for x in collected.submissions
+        if x.folder_id and not x.owner_flag
         if (folder := course.folder("submitted", x.folder_id, "oddments"))
     }
 
@@ -43,7 +43,7 @@ def test_each_member_of_a_moodle_group_gets_its_mark(course, work, make_zip, mak
     grade_class(course, "oddments", download, make_roster(worksheet()))
     assert [row[4] for row in sheet(course, "moodle")[1:]] == ["28", "28", "29", "29"]
     assert {row["status"] for row in sheet(course).values()} == {"graded"}
-    assert collect(course, "oddments").entries[0].aliases == ["Ann", "Bo"]
+    assert collect(course, "oddments").submissions[0].aliases == ["Ann", "Bo"]
 
 
 def test_a_group_that_came_without_its_worksheet_marks_nobody(course, work, make_zip, sheet):
@@ -65,9 +65,9 @@ def test_a_student_who_changes_group_loses_the_old_groups_mark(shelf, make_zip, 
     moved = make_roster(worksheet(["Team Red", "Team Blue", "Team Blue", "Team Blue"]))
     collected = collect(shelf, "oddments", None, moved)
     assert sure(shelf, collected) == {"Ann": "red"}
-    assert "Delete submitted/Bo/oddments" in collected.entries[1].doubt
+    assert "Delete submitted/Bo/oddments" in collected.submissions[1].owner_flag.text
     shutil.rmtree(shelf.folder("submitted", "Bo", "oddments"))
-    assert not any(x.doubt for x in collect(shelf, "oddments", download).entries)
+    assert not any(x.owner_flag for x in collect(shelf, "oddments", download).submissions)
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_gradescope_names_each_folders_submitters(shelf, make_zip, make_roster, 
     collected = collect(shelf, "oddments", download, make_roster(CLASS) if has_roster else None)
     found = sure(shelf, collected)
     assert found == {"007": "submission_901", "A2": "submission_901", "7": "submission_902"}
-    assert (collected.unmatched, "A2" in collected.entries[0].aliases) == ([], True)
+    assert (collected.unmatched, "A2" in collected.submissions[0].aliases) == ([], True)
     collected = collect(shelf, "oddments", make_zip(export(submission_901=ANN)))
     assert "A2" not in sure(shelf, collected)
 

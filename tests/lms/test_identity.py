@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from course_tools.classroom.intake.collecting import collect, entry_of
-from course_tools.classroom.intake.records import FILE, Records
+from course_tools.classroom.collect.collecting import collect, on_file
+from course_tools.classroom.collect.records import FILE, Records
 from course_tools.errors import CourseError
 
 WORKSHEET = "Identifier,Full name,Email address,Status,Grade,Maximum Grade\n"
@@ -26,7 +26,7 @@ def owners(course, collected, name="oddments") -> dict[str, str | None]:
     return {
         x.person.id: x.folder_id
         and (course.folder("submitted", x.folder_id, name) / f"{name}.ipynb").read_text("utf-8")
-        for x in collected.entries
+        for x in collected.submissions
     }
 
 
@@ -77,21 +77,24 @@ def test_canvas_is_matched_by_its_id_and_else_by_name(shelf, make_zip, make_rost
     files = {"leesam_102_1_x.ipynb": "b", "oneilzoëann_7_2_x.ipynb": "c", "wukim_8_3_x.ipynb": "d"}
     collected = collect(shelf, "oddments", make_zip(files), roster)
     assert owners(shelf, collected) == {"101": None, "102": "b", "8": "d", "s3": "c"}
-    assert [x.remarks for x in collected.entries] == [[], [], ["Not on the roster."], []]
+    assert [x.remarks for x in collected.submissions] == [[], [], ["Not on the roster."], []]
 
 
-@pytest.mark.parametrize("jos_number, sams_work", [(4, "s"), (9, None)])
-def test_a_rosters_ids_are_canvass_only_if_the_class_bears_it_out(
-    shelf, make_zip, make_roster, jos_number, sams_work
+def test_a_rosters_ids_are_not_taken_for_canvass_to_tell_namesakes_apart(
+    shelf, make_zip, make_roster
 ):
     roster = make_roster("id,name\n1,Sam Lee\n2,Sam Lee\n3,Ann Ray\n4,Jo Bell\n")
-    files = {
-        "leesam_2_7_x.ipynb": "s",
-        "rayann_3_8_x.ipynb": "a",
-        f"belljo_{jos_number}_9_x.ipynb": "j",
-    }
-    found = owners(shelf, collect(shelf, "oddments", make_zip(files), roster))
-    assert found == {"1": None, "2": sams_work, "3": "a", "4": "j"}
+    files = {"leesam_2_7_x.ipynb": "s", "rayann_3_8_x.ipynb": "a", "belljo_4_9_x.ipynb": "j"}
+    collected = collect(shelf, "oddments", make_zip(files), roster)
+    assert owners(shelf, collected) == {"1": None, "2": None, "3": "a", "4": "j"}
+    assert "Add a column canvas_id" in collected.warnings[0]
+
+
+def test_a_newcomers_folder_is_not_passed_over_for_a_classmates_name(shelf, make_zip):
+    collect(shelf, "oddments", make_zip({"lee/x.ipynb": "lee's", "bo/x.ipynb": "bo's"}))
+    collected = collect(shelf, "oddments", make_zip({"jo/lee.ipynb": "jo's"}))
+    assert owners(shelf, collected) == {"bo": "bo's", "lee": "lee's"}
+    assert collected.unmatched == ["jo - lee.ipynb"]
 
 
 def test_a_roster_that_comes_later_keeps_the_ids_and_is_remembered(shelf, make_zip, make_roster):
@@ -100,7 +103,7 @@ def test_a_roster_that_comes_later_keeps_the_ids_and_is_remembered(shelf, make_z
     collect(shelf, "oddments", None, make_roster(text))
     collected = collect(shelf, "oddments")
     assert owners(shelf, collected) == {"101": "a", "102": None}
-    person = collected.entries[0].person
+    person = collected.submissions[0].person
     assert (person.name, person.aliases) == ("Ray, Ann", ["007", "101", "aray"])
 
 
@@ -146,7 +149,7 @@ def brightspace(*students: tuple[str, int]) -> dict[str, str]:
 
 
 def doubts(collected) -> dict[str, str]:
-    return {x.person.id: x.doubt for x in collected.entries if x.doubt}
+    return {x.person.id: x.owner_flag.text for x in collected.submissions if x.owner_flag}
 
 
 def test_brightspace_may_put_an_id_before_the_name(shelf, make_zip, make_roster):
@@ -247,14 +250,10 @@ def test_a_roster_may_lack_zeros_only_where_all_ids_have_one_width(
     assert (owners(shelf, collected), doubts(collected)) == ({"7": work, other: "b"}, {})
 
 
-def test_entries_one_by_one_read_the_records_once(shelf, make_zip, monkeypatch):
-    entries = collect(shelf, "oddments", make_zip(moodle(("A", 1), ("B", 2), ("C", 3)))).entries
-    loads, load = [], Records.load
-    monkeypatch.setattr(Records, "load", lambda root: loads.append(root) or load(root))
-    assert [entry_of(shelf, "oddments", x) for x in "123"] == entries
-    assert len(loads) == 1
-    collect(shelf, "oddments", make_zip(moodle(("D", 4))))
-    assert entry_of(shelf, "oddments", "4").person.name == "D"
+def test_one_students_submission_is_as_it_is_in_the_class(shelf, make_zip):
+    collected = collect(shelf, "oddments", make_zip(moodle(("A", 1), ("B", 2), ("C", 3))))
+    singly = [on_file(shelf, "oddments", Records.load(shelf.root), x).submissions[0] for x in "123"]
+    assert list(map(vars, singly)) == list(map(vars, collected.submissions))
 
 
 def test_a_match_by_name_never_joins_two_records(shelf, make_zip, make_roster):

@@ -12,7 +12,7 @@ import zipfile
 from contextlib import contextmanager
 
 from course_tools import plot
-from course_tools.classroom.grade_class import grade_class
+from course_tools.classroom.grade import grade_class
 
 
 @contextmanager

@@ -6,8 +6,9 @@ import pytest
 from classroom import submissions as s
 
 from course_tools.classroom.course import Course
-from course_tools.classroom.grade_class import grade_class
-from course_tools.classroom.lateness import PerDay, record_due_dates
+from course_tools.classroom.grade import grade_class
+from course_tools.classroom.scores import _late_rule
+from course_tools.cli import main
 
 NAME, DAY = "oddments", 24 * 60 * 60
 LATE = "late: {per_day: 10%}"
@@ -30,8 +31,8 @@ def kept(course, *download):
     """Grade, and give the share of their marks that each student keeps, and the warnings."""
     report = grade_class(course, NAME, *download)
     earned = {
-        x.person.id: (x.score, sum(mark.score or 0 for mark in x.submission.marks.values()))
-        for x in report.standings
+        x.person.id: (x.score, sum(mark.score or 0 for mark in x.grades.marks.values()))
+        for x in report.submissions
         if x.score is not None
     }
     shares = {student: round(score / total, 9) for student, (score, total) in earned.items()}
@@ -48,8 +49,8 @@ def mark_by_hand(course, student, marks):
 @pytest.mark.parametrize(
     ("seconds", "penalty"), [(1, 3), (DAY, 3), (DAY + 1, 6), (3 * DAY, 9), (11 * DAY, 30)]
 )
-def test_each_day_or_part_of_one_costs_a_share(seconds, penalty):
-    assert PerDay(share=0.1).late_submission_penalty("ann", 30, seconds) == penalty
+def test_each_day_or_part_of_one_costs_a_share(course, seconds, penalty):
+    assert _late_rule(planned(course))("ann", 30, seconds) == penalty
 
 
 def test_penalties_follow_the_file_and_marks_given_by_hand(
@@ -111,6 +112,6 @@ def test_what_the_file_leaves_out_stays_the_courses_own(course, work):
     assert kept(planned(course, "title: Games", due=""))[0] == {"ann": 0}
     shares, warnings = kept(planned(course, due=""))
     assert shares == {"ann": 0.8} and "not the penalty in nbgrader_config.py" in warnings
-    record_due_dates(planned(course, ""))
+    assert main(["term", "--course", str(planned(course, "").root)]) == 0
     with course.gradebook() as book:
         assert book.find_assignment(NAME).duedate == own + timedelta(days=1)

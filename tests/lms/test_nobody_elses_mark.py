@@ -16,10 +16,10 @@ import yaml
 from lms import importers
 from traitlets.config import Config
 
+from course_tools.classroom.collect.collecting import collect
 from course_tools.classroom.course import Course
-from course_tools.classroom.intake.collecting import collect
 from course_tools.classroom.reports.lms_files import lms_files
-from course_tools.classroom.reports.standing import Standing
+from course_tools.classroom.submission import Submission
 from course_tools.content.files import zipped
 from course_tools.errors import CourseError
 
@@ -198,8 +198,8 @@ def play(seed: str, lms: str, folder, tally: Counter) -> None:
 def marks_of(course, name, collected) -> dict[str, int]:
     return {
         x.person.id: int(next(place.glob("*.ipynb")).read_bytes())
-        for x in collected.entries
-        if x.folder_id and not x.doubt
+        for x in collected.submissions
+        if x.folder_id and not x.owner_flag
         if (place := course.folder("submitted", x.folder_id, name))
     }
 
@@ -211,18 +211,19 @@ def check(seed, name, students, collected, marks, excused, tally) -> None:
             assert x.bit & excused and mark & excused, (seed, kind, value)
             tally["unknowable"] += 1
 
-    standings = [
-        Standing(x.person, "graded", x.folder_id, marks.get(x.person.id)) for x in collected.entries
+    submissions = [
+        Submission(x.person, x.folder_id, score=marks.get(x.person.id))
+        for x in collected.submissions
     ]
-    for person, mark in ((x.person, x.score) for x in standings):
+    for person, mark in ((x.person, x.score) for x in submissions):
         for kind, value in (
             person.ids.items() if mark and not person.name.startswith("Team") else ()
         ):
             # Another assignment's Moodle id carries none of this one's marks.
             if "/" not in kind or kind == f"moodle/{name}":
                 assert_theirs(kind, value, mark)
-    pages = {x.folder_id: f"<main>{x.score}</main>" for x in standings if x.folder_id}
-    for file, content in lms_files(name, collected.records, standings, MOST, pages)[0].items():
+    pages = {x.folder_id: f"<main>{x.score}</main>" for x in submissions if x.folder_id}
+    for file, content in lms_files(name, collected.records, submissions, MOST, pages)[0].items():
         lms = file.partition(".")[0].partition("-")[0]
         for key, sent in importers.read(file, content).items():
             if file == "brightspace.csv":

@@ -3,7 +3,7 @@
 import pytest
 from openpyxl import Workbook
 
-from course_tools.classroom.intake.roster import read_roster
+from course_tools.classroom.collect.lms.roster import read_roster
 from course_tools.errors import CourseError
 
 PLAIN = 'student_id,name,email\n007,"Müller, Zoë",zoe@example.org\n1234,Ann Lee,ann@example.org\n'

@@ -4,7 +4,7 @@ import json
 import zipfile
 
 from course_tools.classroom.course import create_course
-from course_tools.classroom.grade_class import grade_class
+from course_tools.classroom.grade import grade_class
 from course_tools.classroom.sample_class import sample_notebook, write_sample_class
 
 
@@ -26,7 +26,7 @@ def test_a_skilled_student_writes_programs_too(tmp_path, make_zip):
     name = "linear-programming"
     course = create_course(tmp_path / "course", only=[name])
     download = make_zip({"ann.ipynb": json.dumps(sample_notebook(course, name, "ann"))})
-    [student] = grade_class(course, name, download).standings
+    [student] = grade_class(course, name, download).submissions
     problems = [cell for cell in student.result.cells if cell.kind == "problem"]
     assert any("def " in cell.work for cell in problems)
     assert [cell.score for cell in problems] == [cell.max_score for cell in problems]

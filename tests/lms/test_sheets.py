@@ -3,12 +3,12 @@
 import pytest
 from openpyxl import load_workbook
 
-from course_tools.classroom.grade_class import grade_class
-from course_tools.classroom.intake.collecting import collect
-from course_tools.classroom.intake.roster import read_roster
-from course_tools.classroom.lms import canvas, moodle
-from course_tools.classroom.lms.sheets import Marked, Outcome, points_in
-from course_tools.classroom.people import Person
+from course_tools.classroom.collect.collecting import collect
+from course_tools.classroom.collect.lms import canvas, moodle
+from course_tools.classroom.collect.lms.roster import read_roster
+from course_tools.classroom.collect.lms.sheets import Marked, Outcome, points_in
+from course_tools.classroom.course.people import Person
+from course_tools.classroom.grade import grade_class
 from course_tools.classroom.reports.grades import as_csv
 from course_tools.classroom.reports.lms_files import lms_files
 from course_tools.cli import main

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from course_tools.classroom.course import Course
-from course_tools.classroom.grade_class import grade_class
+from course_tools.classroom.grade import grade_class
 from course_tools.cli import main
 
 STUDENTS_PAGE = "<p>As sent</p><script>document.body.textContent = 'It ran'</script>"

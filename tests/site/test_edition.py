@@ -16,7 +16,7 @@ from course_tools.classroom.course import create_course
 from course_tools.cli import main
 from course_tools.content import ROOT
 from course_tools.content.chapters import chapters
-from course_tools.content.files import files_under, write_whole
+from course_tools.content.files import files_under, write_atomic
 from course_tools.content.plan import Plan
 from course_tools.content.plan.model import Planned
 from course_tools.errors import CourseError
@@ -50,7 +50,7 @@ def copy_of_the_book(folder):
 
 
 def edit(path, old, new):
-    write_whole(path, path.read_text(encoding="utf-8").replace(old, new, 1))
+    write_atomic(path, path.read_text(encoding="utf-8").replace(old, new, 1))
 
 
 def read(path):
@@ -69,12 +69,12 @@ def built(tmp_path_factory):
     course = create_course(folder / "course", ["oddments", "dominance"])
     edit(course.root / "source/oddments/oddments.ipynb", "Four subtractions", "Our subtractions")
     edit(course.root / "source/dominance/dominance.ipynb", "# Dominance", "# Not-for-the-site")
-    write_whole(course.root / "release/oddments/deleted-from-source.txt", "Not-for-the-site")
-    write_whole(course.root / "course.yml", PLAN)
+    write_atomic(course.root / "release/oddments/deleted-from-source.txt", "Not-for-the-site")
+    write_atomic(course.root / "course.yml", PLAN)
     for place in (".buildinfo", "book/index.html", "book/simplex.html", "lite/files/old/a.ipynb"):
-        write_whole(folder / "earlier" / place, "Not-for-the-site")
+        write_atomic(folder / "earlier" / place, "Not-for-the-site")
     copy_site(folder / "earlier", folder / "site")
-    write_whole(folder / "site/CNAME", "example.org")
+    write_atomic(folder / "site/CNAME", "example.org")
     command = ["book", "--course=course", "--out=site", "--url=https://example.org/given"]
     done = subprocess.run(
         [sys.executable, "-m", "course_tools", *command],
@@ -161,9 +161,9 @@ def test_nothing_unlisted_private_or_withdrawn_is_left(built):
 
 def test_an_export_by_the_first_release_loses_only_its_own_files(built, tmp_path):
     for place in (".buildinfo", "book/index.html", "notebooks/review.ipynb"):
-        write_whole(tmp_path / "out" / place, (built[0] / place).read_bytes())
-    write_whole(tmp_path / "out/notebooks/mine.ipynb", "import course_tools")
-    write_whole(tmp_path / "new/index.html", "")
+        write_atomic(tmp_path / "out" / place, (built[0] / place).read_bytes())
+    write_atomic(tmp_path / "out/notebooks/mine.ipynb", "import course_tools")
+    write_atomic(tmp_path / "new/index.html", "")
     copy_site(tmp_path / "new", tmp_path / "out")
     assert {x.name for x in files_under(tmp_path / "out")} == {"index.html", "mine.ipynb"}
 
@@ -171,9 +171,9 @@ def test_an_export_by_the_first_release_loses_only_its_own_files(built, tmp_path
 def test_any_kind_of_reference_degrades_but_a_wrong_label_still_warns(tmp_path):
     root = copy_of_the_book(tmp_path)
     toc = "format: jb-book\nroot: book/index\noptions: {numbered: 2}\nchapters:\n"
-    write_whole(root / "_toc.yml", toc + "- file: book/simplex\n- file: book/mine\n")
-    write_whole(root / "book/index.md", "# Welcome\n")
-    write_whole(
+    write_atomic(root / "_toc.yml", toc + "- file: book/simplex\n- file: book/mine\n")
+    write_atomic(root / "book/index.md", "# Welcome\n")
+    write_atomic(
         root / "book/mine.md",
         "# Mine\n\n$$\nx\n$$ (own)\n\nSee {eq}`own`, {eq}`simplex-start` and {doc}`simplex`. "
         "{numref}`fig-simplex-sums` and {ref}`ex-simplex-tie` [help](simplex.md). "
@@ -209,7 +209,7 @@ def test_the_cache_tells_editions_apart():
 def edition_with(folder, files, root=ROOT, **plan):
     for place, text in files.items():
         for step in ("source", "release"):
-            write_whole(folder / step / place, text)
+            write_atomic(folder / step / place, text)
     listed = {place.partition("/")[0]: Planned(place="") for place in files}
     return edition_of(Plan(assignments=listed, **plan), root, folder / "source", folder / "release")
 
@@ -226,7 +226,7 @@ def test_several_notebooks_get_a_folder_and_files_that_clash_are_refused(tmp_pat
 def test_a_course_with_no_plan_withholds_only_what_it_has_changed(tmp_path):
     for name, stock in {"oddments": "oddments", "Morra": "simplex"}.items():
         notebook = ROOT / "notebooks" / stock / f"{stock}.ipynb"
-        write_whole(tmp_path / "source" / name / f"{name}.ipynb", notebook.read_bytes())
+        write_atomic(tmp_path / "source" / name / f"{name}.ipynb", notebook.read_bytes())
     assert edition_with(tmp_path, {}) == Edition(chapters=[], withheld=["morra"])
 
 
@@ -237,7 +237,7 @@ def test_a_copy_keeps_a_chapter_that_it_adds_and_names_one_that_it_lacks(tmp_pat
     assert edition_with(tmp_path, {}, root, chapters=chapters()[:1]).chapters[1:] == ["mine"]
     with pytest.raises(CourseError, match=r"lists 'morra', which .*_toc\.yml lacks"):
         edition_with(tmp_path, {}, root, chapters=["morra"])
-    write_whole(root / "_config.yml", "title: Some other Jupyter Book")
+    write_atomic(root / "_config.yml", "title: Some other Jupyter Book")
     assert book_at(root) == ROOT
 
 

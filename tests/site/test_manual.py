@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
-from by_hand.marker import comment, opened, press, save
+from manual.marker import comment, opened, press, save
 
 from course_tools.content import ROOT
 

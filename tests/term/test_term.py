@@ -12,8 +12,8 @@ from bs4 import BeautifulSoup
 from classroom import submissions as s
 from filelock import FileLock
 
-from course_tools.classroom import grade_class as grading
-from course_tools.classroom.course import Course, create_course
+from course_tools.classroom.course import Course, create_course, folder
+from course_tools.classroom.grade import grade_class
 from course_tools.classroom.sample_class import sample_notebook
 from course_tools.cli import main
 
@@ -47,7 +47,7 @@ def graded(tmp_path_factory):
         s.submit(course, "bob", wrong, name)
         s.submit(course, "cy", right if name == "oddments" else s.blank(course, name), name)
         s.submit(course, "dee", b"%PDF", name)
-        grading.grade_class(course, name, roster=top / "roster.csv")
+        grade_class(course, name, roster=top / "roster.csv")
     return root
 
 
@@ -101,7 +101,7 @@ def test_a_mark_given_since_grading_changes_the_penalty_too(course):
         book.db.commit()
     sheet, page = term(course.root)
     assert sheet["ann"]["oddments"] == "28.8" and "28.8 late −3.2" in page
-    grading.grade_class(course, "oddments")
+    grade_class(course, "oddments")
     assert agrees_with_grades(course.root, sheet, "oddments")
 
 
@@ -123,7 +123,7 @@ def test_an_extension_and_a_new_roster(course, tmp_path):
     (course.root / "course.yml").write_text(plan, encoding="utf-8")
     roster = tmp_path / "roster.csv"
     roster.write_text(ROSTER.replace(f"cy,{SCRIPT}", "fay,Fay"), encoding="utf-8")
-    grading.grade_class(Course(course.root), "again", roster=roster)
+    grade_class(Course(course.root), "again", roster=roster)
     sheet, page = term(course.root)
     assert "(eve) missed 1 of 1: oddments." in page and "eve missing not due" in page
     assert "the extension for zed in again is not applied" in page
@@ -171,8 +171,8 @@ def test_a_course_graded_by_the_first_release(tmp_path):
 
 
 def test_a_grader_at_work_and_a_sheet_that_is_open(course, monkeypatch, capsys):
-    monkeypatch.setattr(grading, "PATIENCE", 0.1)
-    with FileLock(course.root / grading.LOCK):
+    monkeypatch.setattr(folder, "LOCK_SECONDS", 0.1)
+    with FileLock(course.root / folder.LOCK_FILE):
         assert main(["term", "--course", str(course.root)]) == 1
     assert "is running" in capsys.readouterr().err
     replace = os.replace
@@ -192,7 +192,7 @@ def test_the_page_in_a_browser(course, browser, axe, tmp_path):
     roster = tmp_path / "roster.csv"
     others = "".join(f"s{k},Student {'Long' * k}\n" for k in range(30))
     roster.write_text(ROSTER + others, encoding="utf-8")
-    grading.grade_class(course, "again", roster=roster)
+    grade_class(course, "again", roster=roster)
     term(course.root)
     address, requests = (course.root / "reports/term.html").as_uri(), []
     for scheme, width in (("light", 1280), ("dark", 320)):
@@ -220,7 +220,7 @@ def test_a_student_whom_the_lms_excuses_has_not_missed_that_work(course, tmp_pat
     (tmp_path / "export.csv").write_text(
         "Username,Again [Total Pts: 9 Score] |7\n" + "".join(lines)
     )
-    grading.grade_class(course, "again", roster=tmp_path / "export.csv")
+    grade_class(course, "again", roster=tmp_path / "export.csv")
     sheet, words = term(course.root)
     assert [sheet["eve"][x] for x in WEEKS] == ["missing", "excused"]
     assert "missed 1 of 1: oddments." in words

@@ -4,19 +4,19 @@ from datetime import datetime
 
 import pytest
 
-from course_tools.classroom.lateness import Deadlines
-from course_tools.classroom.people import Person
-from course_tools.classroom.term import trends
-from course_tools.classroom.term.model import Column, Term, Work
+from course_tools.classroom.collect.lateness import Deadlines
+from course_tools.classroom.course.people import Person
+from course_tools.classroom.reports.term import trends
+from course_tools.classroom.reports.term.model import Column, Term, TermScore
 from course_tools.exercises.kit.chapter import Lesson
 
 PAST, NOW, FUTURE = (datetime(2027, month, 1) for month in (1, 2, 3))
-FLAGGED = Work("needs-attention", None, 0, 0, {"auto": 0, "written": 0}, False, None)
+FLAGGED = TermScore("needs-attention", None, 0, 0, {"auto": 0, "written": 0}, False, None)
 
 
 def work(auto, written=None, penalty=0):
     marks = {"auto": auto} | ({} if written is None else {"written": written})
-    return Work(
+    return TermScore(
         "graded", sum(marks.values()) - penalty, penalty, 2 - len(marks), marks, False, None
     )
 
@@ -24,7 +24,9 @@ def work(auto, written=None, penalty=0):
 def week(ann, others=90, *, due=PAST, extended=None, mistakes=None):
     """Ann's work, and the same for each of three others. A number is an automatic mark."""
     given = {"ann": ann} | dict.fromkeys("xyz", others)
-    done = {k: x if isinstance(x, Work) else work(x) for k, x in given.items() if x is not None}
+    done = {
+        k: x if isinstance(x, TermScore) else work(x) for k, x in given.items() if x is not None
+    }
     return Deadlines(NOW, due, extended or {}, []), done, mistakes or {}
 
 

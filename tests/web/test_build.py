@@ -10,9 +10,9 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
 from web.small_book import CHAPTERS
 
-from course_tools.content import ROOT
+from course_tools.content import ROOT, pyodide
 from course_tools.errors import CourseError
-from course_tools.site import interactive, pyodide
+from course_tools.site import interactive
 from course_tools.site.serving import served
 
 
@@ -42,7 +42,6 @@ def pretend_npm(monkeypatch, status):
         put_pyodide(Path(cwd, "node_modules", "pyodide"), wanted)
         return subprocess.CompletedProcess(command, status)
 
-    monkeypatch.setattr(pyodide.shutil, "which", lambda name: name)
     monkeypatch.setattr(pyodide.subprocess, "run", run)
     return runs
 
@@ -63,15 +62,15 @@ def test_another_version_is_passed_over_and_the_pinned_one_cached(root, monkeypa
 
 def test_a_failed_install_leaves_nothing_behind(root, monkeypatch):
     pretend_npm(monkeypatch, status=1)
-    with pytest.raises(CourseError, match="npm could not install"):
+    with pytest.raises(CourseError, match="could not be fetched from npm"):
         pyodide.find_pyodide(root)
     assert list((root.parent / "cache").iterdir()) == []
 
 
-def test_without_npm_one_download_serves_for_good(root, tmp_path, monkeypatch):
+def test_without_deno_one_download_serves_for_good(root, tmp_path, monkeypatch):
     put_pyodide(tmp_path / "cdn", "1.2.3")
     (tmp_path / "cdn" / "pyodide.mjs").write_bytes(b"the loader")
-    monkeypatch.setenv("PATH", str(tmp_path / "empty"))
+    monkeypatch.setattr(pyodide, "find_deno", lambda: "")
     with served(tmp_path / "cdn") as address:
         monkeypatch.setattr(pyodide, "cdn_address", lambda root: address)
         pyodide.find_pyodide(root)
@@ -98,7 +97,7 @@ def build(root, tmp_path, monkeypatch):
 def test_without_pyodide_the_build_uses_the_cdn_and_says_so(build):
     page, log, warnings = build(".. practice:: oddments")
     assert warnings == ""
-    assert "npm could not install" in log and pyodide.cdn_address() in log
+    assert "could not be fetched from npm" in log and pyodide.cdn_address() in log
     assert f'data-pyodide="{pyodide.cdn_address()}"' in page
     assert 'data-family="oddments"' in page
 

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from ...exercises.catalogue import lesson
 from ...exercises.kit.chapter import Lesson
-from ..results import CellResult
+from ..collect.collecting import Collected
+from ..course import Coursework
+from ..course.results import CellResult
+from ..submission import Submission
 from .pages import render
-from .standing import Standing
 
 
 class ProblemSummary(NamedTuple):
@@ -30,36 +32,29 @@ class CommonMistake(NamedTuple):
 
 
 def class_page(
-    standings: Sequence[Standing],
-    *,
-    name: str,
-    title: str,
-    points: Mapping[str, float],
-    unmatched: Sequence[str],
-    warnings: Sequence[str],
-    links: Mapping[str, str],
-    files: Sequence[str],
+    work: Coursework, collected: Collected, links: Mapping[str, str], files: Sequence[str]
 ) -> str:
-    """`points` is in the notebook's order, and `links` lead from folder ids to feedback pages."""
-    scored = [x for x in standings if x.score is not None]
-    scores, most = [x.score or 0 for x in scored], sum(points.values())
+    """`links` lead from folder ids to feedback pages."""
+    submissions = collected.submissions
+    scored = [x for x in submissions if x.score is not None]
+    scores, most = [x.score or 0 for x in scored], work.most
     return render(
         "class.html",
-        name=name,
-        title=title,
-        standings=standings,
-        unmatched=unmatched,
-        warnings=warnings,
+        name=work.name,
+        title=work.title,
+        submissions=submissions,
+        unmatched=collected.unmatched,
+        warnings=collected.warnings,
         links=links,
         files=files,
-        counts=Counter(x.status for x in standings),
-        to_mark=sum(x.to_mark for x in standings),
+        counts=Counter(x.status for x in submissions),
+        to_mark=sum(x.to_mark for x in submissions),
         most=most,
         scores=scores,
         median=statistics.median(scores) if scores else None,
         mean=round(statistics.fmean(scores), 1) if scores else None,
         bands=by_tenths(scores, most),
-        problems=problems(scored, points),
+        problems=problems(scored, work.points),
         mistakes=common_mistakes(scored),
         solver_users=[(x, used) for x in scored if (used := _solved_by_solver(x))],
     )
@@ -75,14 +70,14 @@ def by_tenths(scores: Sequence[float], most: float) -> list[int]:
     return [tenths[k] for k in range(10)]
 
 
-def problems(scored: Sequence[Standing], points: Mapping[str, float]) -> list[ProblemSummary]:
+def problems(scored: Sequence[Submission], points: Mapping[str, float]) -> list[ProblemSummary]:
     cells: dict[str, list[CellResult]] = defaultdict(list)
     for student in scored:
         for cell in student.cells:
             cells[cell.name].append(cell)
     summaries = []
     for name, most in points.items():
-        marks = [x.submission.marks.get(name) for x in scored]
+        marks = [x.grades.marks.get(name) for x in scored]
         given = [mark.score for mark in marks if mark and mark.score is not None]
         lost = Counter(p.name for x in cells[name] for p in x.parts if p.score < p.max_score)
         several = any(len(cell.parts) > 1 for cell in cells[name])
@@ -99,7 +94,7 @@ def problems(scored: Sequence[Standing], points: Mapping[str, float]) -> list[Pr
     return summaries
 
 
-def common_mistakes(scored: Sequence[Standing]) -> list[CommonMistake]:
+def common_mistakes(scored: Sequence[Submission]) -> list[CommonMistake]:
     """Each named mistake, the commonest first. A student who repeats one counts once."""
     students: dict[Lesson, set[str]] = defaultdict(set)
     places: dict[Lesson, dict[int, CellResult]] = defaultdict(dict)
@@ -115,7 +110,7 @@ def common_mistakes(scored: Sequence[Standing]) -> list[CommonMistake]:
     return sorted(found, key=lambda mistake: (-len(mistake.students), mistake.lesson))
 
 
-def _solved_by_solver(student: Standing) -> str:
+def _solved_by_solver(student: Submission) -> str:
     return _which([cell for cell in student.cells if cell.used_solver])
 
 

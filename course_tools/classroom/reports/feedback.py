@@ -1,21 +1,18 @@
 """A page for each student, made from their marks and their own work, so no hidden test is in it."""
 
-import re
 import secrets
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ...content.files import write_if_changed
 from ...exercises.catalogue import lesson
 from ...exercises.kit.chapter import Lesson
-from ..gradebook import Mark, cell_key
-from ..master import Master
-from ..results import CellResult
-from ..submission import SECRET, TIMESTAMP
-from ..written import heading_text
+from ..collect.files import SECRET, TIMESTAMP
+from ..course import Coursework
+from ..course.gradebook import Mark
+from ..course.results import CellResult
+from ..submission import Submission
 from .pages import render
-from .standing import Standing
 
 
 class Section(NamedTuple):
@@ -25,45 +22,21 @@ class Section(NamedTuple):
     lessons: list[Lesson]
 
 
-class Outline(NamedTuple):
-    """An assignment's title, and its graded cells in order, by `cell_key`.
-
-    `comments` gives the cells whose comments belong with each: the answers just above it.
-    """
-
-    title: str
-    points: dict[str, float]
-    comments: dict[str, list[str]]
-
-
-def outline_of(masters: Sequence[Master], name: str) -> Outline:
-    texts = (x.source for x in masters[0].notebook.cells if x.cell_type == "markdown")
-    heading = re.match(r"\s*(# .+)", next(texts, ""))
-    outline = Outline(heading_text(heading[1]) if heading and len(masters) == 1 else name, {}, {})
-    for master in masters:
-        for cell, answers in master.answers.items():
-            key, *above = (cell_key(masters, master.name, x) for x in (cell, *answers))
-            outline.points[key] = float(master.graded[cell].metadata.nbgrader.points)
-            outline.comments[key] = above
-    return outline
-
-
-def feedback_page(student: Standing, outline: Outline) -> str:
-    title, points, places = outline
+def feedback_page(work: Coursework, student: Submission) -> str:
     cells = {cell.name: cell for cell in student.cells}
-    comments, sections = dict(student.submission.comments), []
-    for name in places if student.score is not None else ():
-        cell = cells.get(name) or CellResult(name, "written", name, points.get(name, 0))
-        mark = student.submission.marks.get(name, Mark())
-        said = [comments.pop(x) for x in places[name] if x in comments]
+    comments, sections = {cell: x for cell, x in student.grades.comments.items() if x}, []
+    for name, question in work.questions.items() if student.score is not None else ():
+        cell = cells.get(name) or CellResult(name, "written", name, question.points)
+        mark = student.grades.mark(name)
+        said = [comments.pop(x) for x in question.answers if x in comments]
         mistakes = [lesson(part.mistake, cell.chapter) for part in cell.parts if part.mistake]
         to_read = {(x.chapter, x.section): x for x in mistakes}
         sections.append(Section(cell, mark, said, list(to_read.values())))
     return render(
         "feedback.html",
         student=student,
-        title=title,
-        most=sum(points.values()),
+        title=work.title,
+        most=work.most,
         sections=sections,
         comments=[comments[name] for name in sorted(comments)],
     )

@@ -11,9 +11,9 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from ...content.files import zipped
 from ...wording import score
-from ..lms.sheets import Rows, Verbatim
-from .feedback import Outline
-from .standing import Standing
+from ..collect.lms.sheets import Rows, Verbatim
+from ..course import Coursework
+from ..submission import Submission
 
 UNMATCHED = "The name of this file does not say whose it is."
 
@@ -33,27 +33,27 @@ def _inert(cell: str) -> str:
     return f"'{cell}" if is_formula and not re.fullmatch(r"-?[\d.,]*", cell) else cell
 
 
-def grade_rows(standings: Sequence[Standing], unmatched: Sequence[str], most: float) -> Rows:
+def grade_rows(submissions: Sequence[Submission], unmatched: Sequence[str], most: float) -> Rows:
     return [
         ["student_id", "name", "status", "score", "max_score", "note"],
         *(
             [x.person.id, x.person.name, x.status, score(x.score), score(most), x.note]
-            for x in standings
+            for x in submissions
         ),
         *(["", file, "needs-attention", "", score(most), UNMATCHED] for file in unmatched),
     ]
 
 
-def question_rows(standings: Sequence[Standing], outline: Outline) -> Rows:
+def question_rows(submissions: Sequence[Submission], work: Coursework) -> Rows:
     """Each mark or comment that was given by hand."""
     rows = [["student_id", "name", "question", "score", "out_of", "comment"]]
-    for student in standings:
-        for question, most in outline.points.items():
-            given, said = student.submission.by_hand(question), student.submission.comments
-            comment = "\n\n".join(said[x] for x in outline.comments[question] if x in said)
+    for student in submissions:
+        for key, question in work.questions.items():
+            given, said = student.grades.mark(key).manual, student.grades.comments
+            comment = "\n\n".join(filter(None, map(said.get, question.answers)))
             if student.score is not None and (comment or given is not None):
                 who = [student.person.id, student.person.name]
-                rows.append([*who, question, score(given), score(most), comment])
+                rows.append([*who, key, score(given), score(question.points), comment])
     return rows
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from ...content.files import zipped
-from ..intake.records import Intake, Receipt, Records
-from ..lms import DESTINATIONS, USUAL, Destination, destination
-from ..lms.columns import EXCUSED, choose
-from ..lms.sheets import Feedback, Marked, Outcome
+from ..collect.lms import DESTINATIONS, USUAL, Destination, destination
+from ..collect.lms.columns import EXCUSED, choose
+from ..collect.lms.sheets import Feedback, Marked, Outcome
+from ..collect.records import Intake, Receipt, Records
+from ..submission import Submission
 from .grades import as_csv
-from .standing import Standing
 
 
 def _sheet_name(lms: Destination) -> str:
@@ -25,13 +25,13 @@ ALL_LMS_FILES = [named(lms) for lms in DESTINATIONS for named in (_sheet_name, _
 def lms_files(
     name: str,
     records: Records,
-    standings: Sequence[Standing],
+    submissions: Sequence[Submission],
     most: float,
     pages: Mapping[str, str],
 ) -> tuple[dict[str, str | bytes], list[str]]:
     """The files by name, and what to know before uploading. `pages` is feedback by folder id."""
     intake = records.of(name)
-    outcomes = [_outcome(x, intake, pages) for x in standings]
+    outcomes = [_outcome(x, intake, pages) for x in submissions]
     exports = {x.lms: x for x in (records.export, intake.worksheet) if x}
     marked = {
         lms: Marked(
@@ -68,7 +68,7 @@ def excused(name: str, records: Records) -> set[str]:
     return {people[0].id for people in found if len(people) == 1}
 
 
-def _outcome(student: Standing, intake: Intake, pages: Mapping[str, str]) -> Outcome:
+def _outcome(student: Submission, intake: Intake, pages: Mapping[str, str]) -> Outcome:
     filed = student.folder_id or ""
     receipt = intake.receipts.get(filed, Receipt(""))
     came_by = receipt.source[0] if receipt.source else ""

@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...content.chapters import chapter_title
 from ...wording import counted, score
-from ..written import safe_html
+from ..course.markdown import safe_html
 
 
 def render(template: str, **values: object) -> str:

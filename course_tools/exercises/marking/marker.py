@@ -16,14 +16,14 @@ from .diagnosis import ROUGH, badly_rounded, compared, is_slip
 from .optimal import not_a_mix
 from .percentages import is_in_payoffs, without_percent
 
-Status = Literal["right", "follows", "wrong", "unreadable", "blank"]
+Verdict = Literal["right", "follows", "wrong", "unreadable", "blank"]
 
 LAST_RESORT = "Work this part again from the start, or take a hint."
 
 
 class PartMark(NamedTuple):
     name: str
-    status: Status
+    status: Verdict
     score: float
     max_score: float
     feedback: str
@@ -74,7 +74,7 @@ def mark_parts(
     """`typed` says that the answers were typed as Python, and not into a page's fields."""
     marks, values = [], dict[str, Any]()
     # Answers that later parts may build on: the right ones, and honest slips.
-    sound: dict[str, Status] = {}
+    sound: dict[str, Verdict] = {}
     for part in parts:
         data = answers.get(part.name)
         bare = without_percent(data)
@@ -109,8 +109,8 @@ def _would_be_right(part: Part, data: Plain, attempt: Attempt) -> bool:
         return False
 
 
-def _mark(part: Part, attempt: Attempt, sound: Mapping[str, Status], names: Names) -> PartMark:
-    def result(status: Status, credit: Fraction | int, words: str, mistake: str = "") -> PartMark:
+def _mark(part: Part, attempt: Attempt, sound: Mapping[str, Verdict], names: Names) -> PartMark:
+    def result(status: Verdict, credit: Fraction | int, words: str, mistake: str = "") -> PartMark:
         score = float(credit * part.points)
         return PartMark(part.name, status, score, part.points, sentences(words), mistake)
 
@@ -133,7 +133,7 @@ def _mark(part: Part, attempt: Attempt, sound: Mapping[str, Status], names: Name
     return result("wrong", wrong.credit, wrong.feedback, wrong.mistake)
 
 
-def _known_mistake(part: Part, attempt: Attempt, sound: Mapping[str, Status]) -> Mistake | None:
+def _known_mistake(part: Part, attempt: Attempt, sound: Mapping[str, Verdict]) -> Mistake | None:
     """The listed mistake that gives this answer, unless the earlier answers belie it."""
     right = {name for name, status in sound.items() if status == "right"}
     wrong = attempt.earlier.keys() - right
@@ -157,7 +157,7 @@ def _diagnosed(part: Part, attempt: Attempt, wrong: Wrong, known: Mistake | None
     return wrong._replace(feedback=f"Not yet. {words}")
 
 
-def _follows_from(part: Part, attempt: Attempt, sound: Mapping[str, Status]) -> list[str]:
+def _follows_from(part: Part, attempt: Attempt, sound: Mapping[str, Verdict]) -> list[str]:
     """The earlier parts whose wrong answers this one carries forward rightly, if there are any."""
     if part.follows is None or not all(name in attempt.earlier for name in part.follows.needs):
         return []

@@ -1,0 +1,136 @@
+"""Make source/ and release/ agree with course.yml. A student copy is checked before release."""
+
+import hashlib
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...content.files import files_under, write_if_changed
+from ...content.markdown import when
+from ...content.package import package_digest
+from ...content.plan import Planned
+from ...errors import CourseError
+from ...wording import counted, listed
+from ..autograde.runners.sandbox import Sandbox
+from ..collect.files import files_in
+from ..collect.lateness import loses_due_date, record_dates
+from ..course import Course, Coursework, stored
+from .checks import faults_in
+from .sources import is_handed_in, numbers_of, place_source
+
+_DRAFTS = ".course-tools/drafts"
+_NO_ENTRY = Planned(place="")
+
+
+@dataclass
+class Built:
+    """An assignment as it last passed: a digest of its sources, its numbers and what went out."""
+
+    fingerprint: str = ""
+    numbers: dict[str, str] = field(default_factory=dict)
+    files: list[str] = field(default_factory=list)
+    # Every set of numbers that has been released, any of which students may have worked.
+    history: list[dict[str, str]] = field(default_factory=list)
+
+
+def build_course(course: Course, say: Callable[[str], None] = print) -> bool:
+    """Whether every assignment is sound. One that is not keeps its earlier student copy."""
+    planned, is_sound, unchanged = course.plan.assignments, True, list[str]()
+    with course.lock(say), Sandbox(course, "own code", say) as sandbox:
+        for name in dict.fromkeys([*planned, *course.assignments()]):
+            try:
+                lines = _build(course, name, planned.get(name, _NO_ENTRY), sandbox)
+            except CourseError as error:
+                is_sound, lines = False, [f"NOT BUILT. {error}"]
+            if lines:
+                say(f"{name}: " + "\n  ".join(lines))
+            else:
+                unchanged.append(name)
+        with course.gradebook() as book:
+            for name in course.assignments():
+                record_dates(course, book, name)
+    if unchanged:
+        say(f"Checked, and unchanged: {', '.join(unchanged)}.")
+    return is_sound
+
+
+def _build(course: Course, name: str, planned: Planned, sandbox: Sandbox) -> list[str]:
+    """What there is to say; nothing, if an assignment is just as it was."""
+    record = course.root / ".course-tools" / "built" / f"{name}.json"
+    before = stored.load(record, Built, "delete it") if record.exists() else Built()
+    notes = place_source(course, name, planned, before.history) if planned is not _NO_ENTRY else []
+    is_current = course.check_source(name)
+    masters, fingerprint = course.masters(name), _fingerprint(course, name, planned)
+    if is_current and before.fingerprint == fingerprint:
+        return []
+    release, is_in = course.folder("release", ".", name), is_handed_in(course, name)
+    was_out = any(release.glob("*.ipynb"))
+    files = _checked_copy(course, name, sandbox)
+    changed = _release(release, files, before.files)
+    numbers = {x: y for master in masters for x, y in numbers_of(master).items()}
+    history = before.history + [numbers] * (numbers not in before.history)
+    stored.save(record, Built(fingerprint, numbers, list(files), history))
+    notes += [warning for master in masters for warning in master.paper("").warnings]
+    notes += _shared_numbers(course, name)
+    if loses_due_date(course, name) and is_in:
+        notes.append("course.yml no longer gives its due date, so `grade` will drop any penalties.")
+    if was_out and changed:
+        notes.insert(0, _consequence(before.numbers, numbers, is_in))
+    return [_summary(course, name, planned), *notes] if changed or notes else []
+
+
+def _fingerprint(course: Course, name: str, planned: Planned) -> str:
+    sources = [x.read_bytes() for x in files_under(course.folder("source", ".", name)).values()]
+    masters = [master.digest for master in course.masters(name)]
+    facts = [sources, masters, planned.due, course.plan.url, package_digest()]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def _checked_copy(course: Course, name: str, sandbox: Sandbox) -> dict[str, bytes]:
+    """The files of the student copy, drafted away from release/."""
+    try:
+        course.write_student_copy(name, _DRAFTS)
+        if faults := list(faults_in(Coursework(course, name), sandbox)):
+            raise CourseError("\n  ".join(faults))
+        return files_in(Path(course.directory.format_path(_DRAFTS, ".", name)))
+    finally:
+        shutil.rmtree(course.root / _DRAFTS, ignore_errors=True)
+
+
+def _release(folder: Path, files: dict[str, bytes], earlier: list[str]) -> bool:
+    """Whether anything changed. A file that the instructor put there is left alone."""
+    found = files_in(folder)
+    for place in set(earlier) - files.keys():
+        (folder / place).unlink(missing_ok=True)
+    for place, content in files.items():
+        write_if_changed(folder / place, content)
+    return files_in(folder) != found
+
+
+def _summary(course: Course, name: str, planned: Planned) -> str:
+    work = Coursework(course, name)
+    facts = [counted(len(work.questions), "question"), counted(work.most, "mark")]
+    facts += ["sealed"] * planned.sealed + [f"due {when(x)}" for x in [planned.due] if x]
+    return f"{', '.join(facts)}. Hand out release/{name}."
+
+
+def _shared_numbers(course: Course, name: str) -> list[str]:
+    masters = [master for master in course.masters(name) if master.variants]
+    same = [x for m in masters for x, y in numbers_of(m).items() if len(set(y.split())) == 1]
+    return [f"Every student has the same numbers in {listed(same)}."] if same else []
+
+
+def _consequence(before: dict[str, str], after: dict[str, str], is_in: bool) -> str:
+    """What a new student copy means for those who have the earlier one."""
+    changed = [x for x in after | before if before.get(x) != after.get(x)]
+    if before and changed:
+        words = (
+            f"{listed(changed)} changed. If it has been handed out, hand it out again, or undo "
+            "the change: work on the earlier copy will be flagged."
+        )
+    elif before:
+        words = "Its numbers are as they were, but an earlier copy has the earlier words and dates."
+    else:
+        words = "The student copy has changed. If it has been handed out, hand it out again."
+    return words + " The next `grade` applies this, and keeps marks given by hand." * is_in

@@ -1,0 +1,128 @@
+"""Putting an assignment in source/, without overwriting a hand edit or changing graded work."""
+
+import hashlib
+import json
+from difflib import get_close_matches
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbformat import NotebookNode
+
+from ...content.files import write_atomic
+from ...content.notebooks import stock_by_name
+from ...content.plan import PLAN_FILE, Planned
+from ...errors import CourseError, quote
+from ...wording import listed
+from ..course.folder import Course, copy_stock
+from ..course.gradebook import is_in_use
+from ..course.master import Master
+from .compose import compose
+from .variants import add_variants
+
+# In a built notebook's metadata: the digest of its cells as they were written.
+_STAMP = "built_from_course_yml"
+# For each problem, what changes when any student's numbers do.
+Numbers = dict[str, str]
+
+
+def place_source(course: Course, name: str, planned: Planned, history: list[Numbers]) -> list[str]:
+    """Make source/NAME agree with its entry, and return what the instructor should know."""
+    for other in course.assignments():
+        if other != name and other.casefold() == name.casefold():
+            raise CourseError(f"{planned.place}: source/{other} has this name in another case.")
+    if not planned.problems:
+        return _place_own(course, name, planned)
+    notebook, notes = compose(course, name, planned)
+    notebook.metadata[_STAMP] = wanted = _digest(notebook)
+    path = course.folder("source", ".", name) / f"{name}.ipynb"
+    if name in course.assignments():
+        old = course.master(name, name) if path.exists() else course.masters(name)[0]
+        stamp, found = old.notebook.metadata.get(_STAMP), _digest(old.notebook)
+        if stamp == wanted:
+            return notes + ["Its notebook has been edited by hand, and is kept."] * (found != stamp)
+        if not path.exists() or found not in (stamp, _stock_digest(name)):
+            raise CourseError(
+                f"source/{name} has been edited by hand, so the entry at {planned.place} is not "
+                "applied. To keep the notebook, remove that entry's `problems`; to build it "
+                f"afresh, move source/{name} out of the course."
+            )
+        if is_handed_in(course, name):
+            _refuse_new_problems(course, old, notebook, history)
+    write_atomic(path, nbformat.writes(notebook) + "\n")
+    return notes
+
+
+def is_handed_in(course: Course, name: str) -> bool:
+    with course.gradebook() as book:
+        return is_in_use(book, name) or any(course.folder("submitted", ".", ".").glob(f"*/{name}"))
+
+
+def numbers_of(master: Master) -> Numbers:
+    papers = [master.paper(x).checks.values() for x in ("", "1", "2")]
+    return {x[0].label: " ".join(y.problem.digest for y in x) for x in zip(*papers, strict=True)}
+
+
+def _place_own(course: Course, name: str, planned: Planned) -> list[str]:
+    stock = stock_by_name()
+    if name not in course.assignments():
+        if name not in stock:
+            near = get_close_matches(name, [*stock, *course.assignments()], n=1)
+            raise CourseError(
+                f"{planned.place}: {quote(name)} lists no problems, and is neither in source/ nor "
+                "a stock notebook." + "".join(f" Did you mean {quote(x)}?" for x in near)
+            )
+        copy_stock(stock[name], course.folder("source", ".", name))
+    if planned.variants and not all(x.variants for x in course.masters(name)):
+        if is_handed_in(course, name):
+            raise CourseError(f"Work on {name} is in, so its numbers can no longer change.")
+        add_variants(course, name)
+    if course.plan.term and _digest(course.masters(name)[0].notebook) == _stock_digest(name):
+        return [f"It has the book's numbers. For this term's own, add `problems: [from: {name}]`."]
+    return []
+
+
+def _refuse_new_problems(
+    course: Course, old: Master, notebook: NotebookNode, history: list[Numbers]
+) -> None:
+    """Going back to numbers that were once handed out is allowed: the work may be on those."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, old.path.name)
+        write_atomic(path, nbformat.writes(notebook))
+        new = Master(path, course.config)
+        before, after = numbers_of(old), numbers_of(new)
+    was, now = _written_questions(old), _written_questions(new)
+    has_moved = any(text != was.get(x) and text in was.values() for x, text in now.items())
+    if has_moved or [x.id for x in old.blank.cells] != [x.id for x in new.blank.cells]:
+        change = "add, remove or move a problem, or switch variants"
+    elif after not in history and (changed := [x for x in before if before[x] != after[x]]):
+        change = f"change the numbers of {listed(changed)}"
+    else:
+        return
+    raise CourseError(
+        f"Work on {old.name} is in, and {PLAN_FILE} would now {change}, so nothing in it was "
+        "changed. Put the file back as it was. To drop a problem, give it `points: 0`; for a new "
+        f"term, copy {PLAN_FILE} to a new folder and build there."
+    )
+
+
+def _written_questions(master: Master) -> dict[str, str]:
+    pairs = pairwise(master.notebook.cells)
+    titles = (x for x, answer in pairs if answer.id.startswith("written-"))
+    return {x.id: x.metadata.get("course_tools", {}).get("text", x.source) for x in titles}
+
+
+def _stock_digest(name: str) -> str:
+    path = stock_by_name().get(name)
+    return _digest(nbformat.read(path, as_version=4)) if path else ""
+
+
+def _digest(notebook: NotebookNode) -> str:
+    """Running and saving a notebook is no edit. JupyterLab saves 3.0 points as 3."""
+    cells = [
+        (x.cell_type, x.source, *(float(y.get(key, 0)) for key in ("points", "grade", "solution")))
+        for x in notebook.cells
+        for y in [x.metadata.get("nbgrader", {})]
+    ]
+    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:16]

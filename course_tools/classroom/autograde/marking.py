@@ -1,0 +1,215 @@
+"""Decide the marks outside the student's kernel, from the instructor's own copy of each problem."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from nbformat import NotebookNode, from_dict
+from nbgrader.preprocessors import IgnorePattern
+from nbgrader.utils import determine_grade, is_solution, is_task
+from traitlets.config import Config
+
+from ...content import code
+from ...content.paper import Check, name_of
+from ...display import Passage, to_html
+from ...errors import quote
+from ...exercises.marking.marker import Marks
+from ...exercises.problem import Problem
+from ...exercises.student import normal_id
+from ..course import Course
+from ..course.markdown import heading_text, pictures_in, safe_html
+from ..course.master import Master
+from ..course.results import CellResult, Result
+from ..flags import Code, Flag
+from ..submission import Submission
+from . import seen
+from .blanks import explain_blanks, is_blank, is_untouched
+from .execute import Run
+from .formgrader import output_of
+from .repair import Repaired, is_students
+from .written import DRAWS, cells_of_answer, drawn_by, printed_by, show_other_files, with_neighbours
+
+_UNFINISHED = "The check did not finish: the code ran too long, or crashed."
+_SEE_FILE = "The notebook as it was handed in may hold the picture."
+_STDERR = "This test wrote a warning or an error, which nbgrader counts as failing."
+# Only the place where a notebook was written has these, and no answer comes from them.
+_HOSTS_MODULES = {"google", "micropip", "piplite"}
+
+
+def mark(
+    course: Course,
+    master: Master,
+    submission: Submission,
+    work: Repaired,
+    run: Run,
+    files: Mapping[Path, Path],
+) -> Result:
+    """The marks on the likeliest reading, with a flag wherever there is another."""
+    notes, flags = [*work.found.notes, *run.notes], list(work.found.flags)
+    typed_ids = list(dict.fromkeys(normal_id(x.get("student")) for x in run.handed_in.values()))
+    student = typed_ids[0] if typed_ids and master.variants else ""
+    cells = _problem_results(master, work, run, student, course.settings.trial_seed, flags)
+    graded = [x for x in work.notebook.cells if name_of(x) in master.graded]
+    show_other_files(graded, {x: path for x, path in files.items() if x not in master.files})
+    cells += _other_results(work, master, run, files, course.config)
+    cells.sort(key=lambda cell: list(master.graded).index(cell.name))
+    notes += [cell.note for cell in cells if cell.kind == "written" and cell.note]
+    is_repaired = bool(notes)
+    if not is_blank(cells):
+        known = {normal_id(x) for x in (submission.folder_id, *submission.aliases)} - {""}
+        flags[:0] = seen.other_ids(typed_ids * master.variants, submission.folder_id or "", known)
+    elif not is_untouched(work, master):
+        words = "The notebook has work in it, but none of its answers could be found."
+        flags.insert(0, Flag(Code.BLANK_BESIDE_WORK, "", words))
+    elif others := [x.name for x in files if x.suffix != ".ipynb"]:
+        words = f"The notebook is blank, but the work may be in {quote(others[0])}."
+        flags.insert(0, Flag(Code.OTHER_FILE, others[0], words))
+    else:
+        notes.append("No answer to a problem is filled in. Was the notebook saved?")
+    flags += [*explain_blanks(cells, work, master), *_run_flags(run, cells, work)]
+    flags, notes = list(dict.fromkeys(flags)), list(dict.fromkeys(notes))
+    return Result(flags, notes, cells, is_repaired, next(iter(typed_ids), None))
+
+
+def _run_flags(run: Run, cells: Sequence[CellResult], work: Repaired) -> Iterator[Flag]:
+    """Where marks may have been lost to the grader's own limits."""
+    from_code = (x for x in cells if x.kind != "written" or (x.is_code and x.work))
+    if any(x.score != x.max_score for x in from_code):
+        for module in sorted(run.missing_modules - _HOSTS_MODULES)[:5]:
+            words = f"The code needs {quote(module)}, which the grader could not get."
+            yield Flag(Code.MISSING_MODULE, module, words)
+    if run.timed_out and work.is_ordinary:
+        words = "A cell ran out of time, and plain nbgrader might have given it longer."
+        yield Flag(Code.SLOW_CELL, "", words)
+
+
+def _problem_results(
+    master: Master, work: Repaired, run: Run, student: str, trial: str, flags: list[Flag]
+) -> list[CellResult]:
+    """Each problem, marked on the numbers that the student had. This adds to the flags."""
+    paper = master.paper(student)
+    marks = _marker(run, paper.checks, trial)
+    worked, other_numbers = seen.problems_worked(work.sent, master, student, marks)
+    checks = {name: x._replace(problem=worked[name]) for name, x in paper.checks.items()}
+    flags += other_numbers or seen.marks_lost(work.sent, checks, marks)
+    displays = paper.displays | {
+        name_of(x.posed_in): Passage(*x.problem.posed(x.problem.names(x.number)))
+        for name, x in checks.items()
+        if x.problem is not paper.checks[name].problem and name_of(x.posed_in)
+    }
+    for cell in work.notebook.cells:
+        if name_of(cell) in displays and cell.cell_type == "code":
+            cell.outputs = [output_of(displays[name_of(cell)])]
+    return [_problem_result(work.notebook, x, y, marks(x, y.problem)) for x, y in checks.items()]
+
+
+def _marker(run: Run, checks: Mapping[str, Check], trial: str) -> seen.Marker:
+    @cache
+    def mark(name: str, problem: Problem) -> Marks:
+        answers = run.handed_in.get(name, {}).get("answers", {})
+        marks = problem.mark_plain(answers, problem.names(checks[name].number), trial)
+        return marks if name in run.handed_in else replace(marks, note=_UNFINISHED)
+
+    return mark
+
+
+def _problem_result(notebook: NotebookNode, name: str, check: Check, marks: Marks) -> CellResult:
+    problem, work = check.problem, _work_on(set(check.variables.values()), notebook)
+    return CellResult(
+        name,
+        "problem",
+        problem.title if check.number is None else f"{check.label}: {problem.title}",
+        round(problem.points, 4),
+        round(marks.score, 4),
+        statement=to_html(problem.posed(marks.names)),
+        work=work,
+        note=marks.note,
+        number="" if check.number is None else str(check.number),
+        chapter=problem.chapter,
+        parts=list(marks.parts),
+        used_solver=problem.kind == "method" and code.calls_solver(work),
+    )
+
+
+def _work_on(variables: set[str], notebook: NotebookNode) -> str:
+    """The student's cells that set these variables, and the earlier ones on which those rely."""
+    found: list[str] = []
+    for cell in reversed(notebook.cells):
+        is_own = cell.cell_type == "code" and is_students(cell)
+        if is_own and code.assigned(cell.source, placeholders=True) & variables:
+            found.insert(0, cell.source.strip())
+            variables = variables | code.used(cell.source)
+    return "\n\n".join(found)
+
+
+def _other_results(
+    work: Repaired, master: Master, run: Run, files: Mapping[Path, Path], config: Config
+) -> list[CellResult]:
+    """The written answers and the ordinary tests, by nbgrader's own rules."""
+    results, question = [], ""
+    given = {x.source for x in master.blank.cells if x.source}
+    for cell in work.notebook.cells:
+        name = name_of(cell)
+        if name in master.graded and (is_solution(cell) or is_task(cell)):
+            result = _written(cell, cell.source if is_task(cell) else question, files)
+            if work.is_ordinary and is_solution(cell):
+                _add_cells(result, with_neighbours(cell, work.notebook.cells, given), files)
+            elif result.is_code:
+                _add_drawing(result, cell, work.notebook, files)
+            results.append(replace(result, asked=work.found.asked.get(name, "")))
+        elif name in master.graded and name not in master.paper("").checks:
+            if work.is_ordinary and name in run.replies:
+                outputs = [x | {"output_type": kind} for kind, x in run.replies[name].outputs]
+                cell = from_dict(cell | {"outputs": outputs})
+                IgnorePattern(config=config)(NotebookNode(cells=[cell]), {})
+            results.append(_test(cell))
+        elif cell.cell_type == "markdown" and (work.is_ordinary or not is_students(cell)):
+            question = cell.source
+    return results
+
+
+def _test(cell: NotebookNode) -> CellResult:
+    try:
+        score = determine_grade(cell)[0]
+    except (ValueError, KeyError):
+        score = None
+    warned = score == 0 and any(x.get("name") == "stderr" for x in cell.get("outputs", []))
+    name, points = name_of(cell), float(cell.metadata.nbgrader.points)
+    return CellResult(name, "test", name, points, score, note=_STDERR * warned)
+
+
+def _written(cell: NotebookNode, heading: str, files: Mapping[Path, Path]) -> CellResult:
+    title, _, question = heading.partition("\n") if heading.startswith("#") else ("", "", heading)
+    blank = not is_task(cell) and determine_grade(cell)[0] == 0
+    work = "" if blank or is_task(cell) else cell.source
+    return CellResult(
+        name_of(cell),
+        "written",
+        heading_text(f"# {title.strip('# ')}") or name_of(cell),
+        float(cell.metadata.nbgrader.points),
+        0.0 if blank else None,
+        statement=safe_html(question, {}, keep_tex=True),
+        work=work,
+        is_code=cell.cell_type == "code",
+        pictures=pictures_in(cell, files),
+    )
+
+
+def _add_cells(
+    result: CellResult, cells: Sequence[NotebookNode], files: Mapping[Path, Path]
+) -> None:
+    """Put all these cells before the marker. Work beside a blank answer keeps it from scoring 0."""
+    if len(typed := [x.source for x in cells if name_of(x) or x.source.strip()]) > 1:
+        result.score, result.work = None, "\n\n".join(typed)
+    result.pictures, result.printed = drawn_by(cells), printed_by(cells)
+    for cell in cells:
+        result.pictures |= pictures_in(cell, files)
+
+
+def _add_drawing(
+    result: CellResult, cell: NotebookNode, notebook: NotebookNode, files: Mapping[Path, Path]
+) -> None:
+    _add_cells(result, cells_of_answer(cell, notebook.cells), files)
+    if result.score is None and not result.pictures and DRAWS.search(result.work):
+        result.note = f"{result.name} drew nothing when it was run again. {_SEE_FILE}"

@@ -1,0 +1,157 @@
+"""Compare what the grader finds with what the student saw.
+
+A saved output can raise a flag here, and can never earn a mark: the only other problems that
+are ever marked come from the code in the notebook.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from ... import games
+from ...content import code
+from ...content.paper import Check, Paper, name_of
+from ...errors import quote
+from ...exercises.marking.marker import Marks
+from ...exercises.notebook import Seen
+from ...exercises.problem import Problem
+from ...exercises.question import entries
+from ...game import Game
+from ...wording import listed, score
+from ..course.master import Master
+from ..flags import Code, Flag
+from .repair.sent import Cell
+from .runners.reader import evaluate
+
+# The marks for the answers that a check cell handed in, against any problem.
+Marker = Callable[[str, Problem], Marks]
+
+# Answers that nothing on their own paper explains may fit another by chance in fewer numbers.
+_BEYOND_CHANCE = 3
+_FUNCTIONS: dict[str, Any] = {"Game": Game, "Fraction": Fraction}
+_FUNCTIONS |= {f"games.{x}": getattr(games, x) for x in games.__all__}
+
+
+def problems_worked(
+    sent: Sequence[Cell], master: Master, student: str, mark: Marker
+) -> tuple[dict[str, Problem], list[Flag]]:
+    """The problem that each answer was given to, as far as is safe to say, and the flags."""
+    paper, flags = master.paper(student), []
+    problems = {name: check.problem for name, check in paper.checks.items()}
+    # Other numbers cannot matter to a blank, or to an answer that is right for these.
+    disputed = {
+        name: check
+        for name, check in paper.checks.items()
+        if {part.status for part in mark(name, check.problem).parts} not in ({"blank"}, {"right"})
+    }
+    # A sealed notebook shows no numbers until the id is typed.
+    early = {} if master.is_sealed else _worked_before_id(disputed, master.paper("").checks, mark)
+    if early:
+        theirs, ours = (sum(mark(x, y[x]).score for x in early) for y in (early, problems))
+        words = (
+            f"{listed([disputed[name].label for name in early])} may have been worked before the "
+            f"course id was typed. The answers earn {score(theirs)} on the numbers shown then, "
+            f"and {score(ours)} on the student's own."
+        )
+        flags.append(Flag(Code.WORKED_BEFORE_ID, " ".join(early), words))
+        problems |= early
+    for name, check in disputed.items():
+        here = mark(name, check.problem).score
+        source = _changed_problem_cell(sent, check)
+        other = _asked(source, check, paper) if source else None
+        if other and other.digest != check.problem.digest:
+            problems[name] = other
+            words = (
+                f"{check.label} has other numbers in this notebook: `{source[:200]}`. The answers "
+                f"earn {score(mark(name, other).score)} on those, and {score(here)} on the "
+                "course's."
+            )
+            flags.append(Flag(Code.OTHER_NUMBERS, name, words))
+        known = {check.problem.digest, problems[name].digest}
+        # A check that was last run on other numbers, and found nothing right, says nothing.
+        strange = [x for x in _seen(sent, name, check) if x.digest not in known and x.share != 0]
+        if strange or (source and not other):
+            shown = max((x.share or 0 for x in strange), default=0) * check.problem.points
+            words = (
+                f"{check.label} was shown with numbers that the grader cannot rebuild"
+                + (f", and with {score(shown)} marks" if shown else "")
+                + f". The answers earn {score(here)} on the course's."
+            )
+            flags.append(Flag(Code.UNKNOWN_NUMBERS, name, words))
+    return problems, flags
+
+
+def marks_lost(sent: Sequence[Cell], checks: Mapping[str, Check], mark: Marker) -> list[Flag]:
+    """A flag for each problem on which the notebook shows more marks than the grader finds."""
+    flags = []
+    for name, check in checks.items():
+        found, points = mark(name, check.problem).score, check.problem.points
+        shares = [x.share for x in _seen(sent, name, check) if x.share and x.share <= 1]
+        if (shown := max(shares, default=0) * points) > found + 1e-3:
+            words = (
+                f"{check.label} shows {score(shown)} of {score(points)} marks in the notebook, "
+                f"but the work as saved earns {score(found)}."
+            )
+            flags.append(Flag(Code.MORE_MARKS_SHOWN, name, words))
+    return flags
+
+
+def other_ids(typed_ids: Sequence[str], student_id: str, known: set[str]) -> list[Flag]:
+    """How the id in the notebook differs from the instructor's records, if it does."""
+    others = {x: f"the id {quote(x)}" if x else "a blank id" for x in typed_ids if x not in known}
+    words = "The notebook has the numbers for {}, not for {}."
+    return [Flag(Code.OTHER_ID, x, words.format(y, quote(student_id))) for x, y in others.items()]
+
+
+def _seen(sent: Sequence[Cell], name: str, check: Check) -> list[Seen]:
+    cells = sent if check.number is not None else [x for x in sent if x.labels[0] == name]
+    return [x for cell in cells for x in cell.seen if x.number == check.number]
+
+
+def _worked_before_id(
+    own: Mapping[str, Check], usual: Mapping[str, Check], mark: Marker
+) -> dict[str, Problem]:
+    """With variants on, the problems whose answers fit the numbers that are shown without an id."""
+    early, evidence = {}, 0
+    for name, check in own.items():
+        before = usual[name].problem
+        if before.digest != check.problem.digest:
+            then, now = mark(name, before), mark(name, check.problem)
+            if then.score > now.score:
+                early[name] = before
+                evidence += sum(
+                    # A mix's last probability follows from the others.
+                    len(entries(part.answer)) - getattr(part.form, "mix", 0)
+                    for part, a, b in zip(before.parts, then.parts, now.parts, strict=False)
+                    if a.status == "right" and not (b.score or b.mistake)
+                )
+    return early if evidence >= _BEYOND_CHANCE else {}
+
+
+def _changed_problem_cell(sent: Sequence[Cell], check: Check) -> str:
+    """The code with which the student's notebook sets this problem, if it is not the course's."""
+    ours, name = set(code.statements(check.posed_in.source)), name_of(check.posed_in)
+    for cell in sent:
+        if check.number is None:
+            is_posing = bool(name and cell.labels[0] == name and code.parsed(cell.source))
+        else:
+            is_posing = cell.kind == "code" and check.number in code.asks(cell.source)
+        if is_posing and not ours <= set(code.statements(cell.source)):
+            return "\n".join(code.statements(cell.source))
+    return ""
+
+
+def _asked(source: str, check: Check, paper: Paper) -> Problem | None:
+    """The problem that a student's cell asks, if that takes no more than plain numbers to tell."""
+    call = code.asks(source).get(check.number) if check.number is not None else None
+    if call is None or paper.assignment is None:
+        return None
+    try:
+        arguments = [evaluate(x, _FUNCTIONS) for x in call.args]
+        options = {str(x.arg): evaluate(x.value, _FUNCTIONS) for x in call.keywords}
+        problem = paper.assignment.drawn(*arguments, **options)
+    except Exception:
+        # The arguments are the student's, and a family may fail on them in any way.
+        return None
+    is_alike = problem.name == check.problem.name and problem.names() == check.problem.names()
+    return problem.worth(check.problem.points) if is_alike else None

@@ -1,0 +1,238 @@
+"""A course folder: an ordinary nbgrader course, with this package's steps configured."""
+
+import hmac
+import os
+import re
+import secrets
+import shutil
+import sysconfig
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from nbgrader.api import Gradebook
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import is_grade, is_locked, is_solution, is_task
+from traitlets.config import Config, PyFileConfigLoader
+
+from ...content.files import write_atomic
+from ...content.notebooks import stock_by_name
+from ...content.paper import name_of
+from ...content.plan import Plan, read_plan
+from ...content.student_copy import QUIET_LOG
+from ...errors import CourseError
+from ...wording import listed
+from .gradebook import checksums, faults_explained, is_in_use
+from .master import Master
+from .settings import Grading
+
+CONFIG_FILE = "nbgrader_config.py"
+SECRET_FILE = ".course-tools/secret"
+LOCK_FILE, LOCK_SECONDS = ".course-tools/grading.lock", 10.0
+_CONFIG = """\
+from course_tools.classroom import configure
+
+c = get_config()  # noqa: F821
+configure(c, __file__)
+
+c.CourseDirectory.course_id = "{course_id}"
+# Picks the inputs on which students' functions are tried. Keep it from them.
+c.Grading.trial_seed = "{trial_seed}"
+
+# Your own settings go below. For example:
+# c.Grading.cell_seconds = 30
+# c.Exchange.root = "/srv/nbgrader/exchange"
+"""
+
+
+class Course:
+    def __init__(self, path: str | Path, config: Config | None = None) -> None:
+        self.root = Path(path).resolve()
+        self.config = _load_config(self.root) if config is None else deepcopy(config)
+        self.config.CourseDirectory.root = str(self.root)
+        self.directory = CourseDirectory(config=self.config)
+        self.settings = Grading(config=self.config)
+        self._masters: dict[Path, tuple[bytes, Master]] = {}
+
+    @cached_property
+    def plan(self) -> Plan:
+        return read_plan(self.root)
+
+    def secret_seed(self, purpose: str) -> str:
+        """A seed that no student can guess, and that is always the same in this course and term."""
+        path = self.root / SECRET_FILE
+        if not path.exists():
+            for source in self.folder("source", ".", ".").glob("*/*.ipynb"):
+                if b"sealed=True" in source.read_bytes():
+                    raise CourseError(
+                        f"{path} is missing, and {source.name} was drawn from it. Restore it from "
+                        f"a backup or, for new numbers, move {source.parent} out of the course."
+                    )
+            write_atomic(path, secrets.token_hex(16))
+        message = f"{self.plan.term}/{purpose}".encode()
+        return hmac.new(path.read_bytes().strip(), message, "sha256").hexdigest()[:24]
+
+    def gradebook(self) -> Gradebook:
+        # For a new gradebook nbgrader runs `alembic` by name, so an unactivated venv would fail.
+        own, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
+        if own not in path.split(os.pathsep)[:1]:
+            os.environ["PATH"] = os.pathsep.join([own, path])
+        return Gradebook(self.directory.db_url, self.directory.course_id)
+
+    @contextmanager
+    def lock(self, say: Callable[[str], None]) -> Iterator[None]:
+        """Be the one command that is changing this course, and put database errors plainly."""
+        lock = FileLock(self.root / LOCK_FILE)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            say("Waiting for another grader in this course to finish.")
+            try:
+                lock.acquire(timeout=LOCK_SECONDS)
+            except Timeout:
+                raise CourseError(
+                    f"Another `course-tools grade` is running in {self.root}. "
+                    "Try again when it ends."
+                ) from None
+        try:
+            with faults_explained():
+                yield
+        finally:
+            lock.release()
+
+    def folder(self, step: str, student_id: str, name: str) -> Path:
+        """A student's folder for an assignment at a step: submitted, autograded or feedback."""
+        step = getattr(self.directory, f"{step}_directory")
+        return Path(self.directory.format_path(step, student_id, name))
+
+    def record(self, name: str, *place: str) -> Path:
+        """Where the grader keeps its own notes on an assignment."""
+        return self.root.joinpath(".course-tools", "grading", name, *place)
+
+    def assignments(self) -> list[str]:
+        folders = self.folder("source", ".", ".").glob("*/*.ipynb")
+        return sorted(
+            {path.parent.name for path in folders if not path.parent.name.startswith(".")}
+        )
+
+    def notebooks(self, name: str) -> list[str]:
+        """The names of an assignment's notebooks, without .ipynb. Most have one."""
+        folder = self.folder("source", ".", name)
+        found = sorted(path.stem for path in folder.glob("*.ipynb"))
+        # The listing has a name's true spelling, even where the disk ignores letter case.
+        if not found or name.startswith(".") or name not in os.listdir(folder.parent):
+            known = ", ".join(self.assignments()) or "none"
+            raise CourseError(f"The course has no assignment called {name!r}. It has: {known}.")
+        return found
+
+    def masters(self, name: str) -> list[Master]:
+        return [self.master(name, notebook) for notebook in self.notebooks(name)]
+
+    def master(self, name: str, notebook: str = "") -> Master:
+        """The assignment's one notebook, or the one of this name."""
+        first, *others = self.notebooks(name)
+        if others and not notebook:
+            raise CourseError(f"This command needs source/{name} to hold just one notebook.")
+        path = self.folder("source", ".", name) / f"{notebook or first}.ipynb"
+        text = path.read_bytes()
+        if self._masters.get(path, (None,))[0] != text:
+            self._masters[path] = text, Master(path, self.config)
+        return self._masters[path][1]
+
+    def check_source(self, name: str) -> bool:
+        """Refuse a source that cannot be handed out, and say whether release/ is up to date."""
+        tracked = {}
+        for master in self.masters(name):
+            master.paper("")  # A fault in the instructor's own cells stops the run here, just once.
+            for x in master.blank.cells:
+                if is_grade(x) or is_solution(x) or is_locked(x) or is_task(x):
+                    tracked[master.name, name_of(x)] = x.metadata.nbgrader.get("checksum")
+        with self.gradebook() as book:
+            known, in_use = checksums(book, name), is_in_use(book, name)
+        if in_use and known and (changed := sorted(known.keys() ^ tracked.keys())):
+            raise CourseError(
+                f"nbgrader cannot add or remove cells once {name} has been graded, and its source "
+                f"has gained or lost {listed([cell for _, cell in changed])}. Undo that. To drop a "
+                "problem, give it 0 points; to add one, set it as a new assignment."
+            )
+        release = self.folder("release", ".", name)
+        return known == tracked and all((release / f"{x}.ipynb").exists() for x, _ in tracked)
+
+    def generate(self, name: str) -> None:
+        """Bring release/ and the gradebook up to date with the source, if they are behind it."""
+        if not self.check_source(name):
+            self.write_student_copy(name, self.directory.release_directory)
+
+    def write_student_copy(self, name: str, into: str) -> None:
+        """Write it in this folder of the course, and tell the gradebook about its cells."""
+        directory = CourseDirectory(config=self.config)
+        directory.assignment_id, directory.release_directory = name, into
+        converter = GenerateAssignment(directory, config=deepcopy(self.config), log=QUIET_LOG)
+        converter.force = True
+        try:
+            converter.start()
+        except NbGraderException as error:
+            advice = "Generate, in the formgrader that `teach` opens, shows why."
+            raise CourseError(f"nbgrader could not make {name}'s student copy. {advice}") from error
+
+
+def create_course(path: str | Path, only: Sequence[str] = ()) -> Course:
+    """Make a course with every assignment, or only those named, in a new or empty folder."""
+    root = Path(path).resolve()
+    sources = stock_by_name()
+    for name in only:
+        if name not in sources:
+            raise CourseError(
+                f"There is no assignment {name!r}. Choose from: {', '.join(sources)}."
+            )
+    if root.exists() and (not root.is_dir() or any(root.iterdir())):
+        raise CourseError(f"{root} exists and is not an empty folder. Choose a new one.")
+    try:
+        return _fill(root, {name: sources[name] for name in only or sources})
+    except BaseException:
+        # The folder was empty, and half a course in it would block the next try.
+        for path in root.glob("*"):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        raise
+
+
+def _fill(root: Path, sources: dict[str, Path]) -> Course:
+    write_config(root)
+    course = Course(root)
+    for name, source in sources.items():
+        copy_stock(source, course.folder("source", ".", name))
+        course.generate(name)
+    return course
+
+
+def write_config(root: Path) -> None:
+    """Make the folder a course."""
+    if sign := re.search(r"[\[\]*?{}]", str(root)):
+        raise CourseError(f"nbgrader reads the {sign[0]} in {root} as a pattern. Choose another.")
+    (root / "exchange").mkdir(parents=True, exist_ok=True)
+    course_id = re.sub(r"[^A-Za-z0-9]+", "-", root.name).strip("-") or "matrix-games"
+    config = _CONFIG.format(course_id=course_id, trial_seed=secrets.token_hex(8))
+    write_atomic(root / CONFIG_FILE, config)
+
+
+def copy_stock(notebook: Path, folder: Path) -> None:
+    leave = shutil.ignore_patterns(".*", "__pycache__")
+    shutil.copytree(
+        notebook.parent, folder, ignore=leave, copy_function=shutil.copyfile, dirs_exist_ok=True
+    )
+    folder.chmod(0o755)
+
+
+def _load_config(root: Path) -> Config:
+    if not (root / CONFIG_FILE).is_file():
+        raise CourseError(
+            f"{root} is not a course: it has no {CONFIG_FILE}. `course-tools new DIR` makes one."
+        )
+    try:
+        return PyFileConfigLoader(CONFIG_FILE, path=str(root)).load_config()
+    except Exception as error:
+        raise CourseError(f"{root / CONFIG_FILE} has a mistake: {error}") from error

@@ -1,0 +1,66 @@
+"""A flag is a reason for withholding a score."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    """Courses store these values, so none may change."""
+
+    # It is not certain whose work it is. No mark can settle that.
+    OWNER = "owner"
+    # There are no automatic marks. Marks given by hand, for every question, settle it.
+    UNREADABLE = "unreadable"
+    OTHER_ASSIGNMENT = "other-assignment"
+    NO_SANDBOX = "no-sandbox"
+    NOT_RUN = "not-run"
+    NOT_GRADED = "not-graded"
+    # The work has a likeliest reading, which the instructor may accept.
+    BLANK_BESIDE_WORK = "blank-beside-work"
+    CELLS_DISAGREE = "cells-disagree"
+    EARLIER_FORMAT = "earlier-format"
+    LATER_BLANK = "later-blank"
+    MISSING_MODULE = "missing-module"
+    MISSING_NOTEBOOK = "missing-notebook"
+    MISSING_QUESTION = "missing-question"
+    MORE_MARKS_SHOWN = "more-marks-shown"
+    OTHER_FILE = "other-file"
+    OTHER_ID = "other-id"
+    OTHER_NAME = "other-name"
+    OTHER_NUMBERS = "other-numbers"
+    SLOW_CELL = "slow-cell"
+    UNKNOWN_NUMBERS = "unknown-numbers"
+    WORKED_BEFORE_ID = "worked-before-id"
+
+
+_NO_READING = {
+    Code.OWNER,
+    Code.UNREADABLE,
+    Code.OTHER_ASSIGNMENT,
+    Code.NO_SANDBOX,
+    Code.NOT_RUN,
+    Code.NOT_GRADED,
+}
+# A later run may end otherwise, so work with one of these is tried again.
+TRANSIENT = {Code.NO_SANDBOX, Code.NOT_RUN, Code.MISSING_MODULE}
+
+
+@dataclass(frozen=True)
+class Flag:
+    """`subject` names the cell, variable or file. Only `text` may be reworded in a release."""
+
+    code: Code
+    subject: str
+    text: str
+
+    @property
+    def can_be_accepted(self) -> bool:
+        return self.code not in _NO_READING
+
+
+class Ungradable(Exception):
+    """A notebook can be given no automatic marks."""
+
+    def __init__(self, text: str, code: Code = Code.UNREADABLE) -> None:
+        super().__init__(text)
+        self.flag = Flag(code, "", text)

@@ -1,0 +1,99 @@
+"""The pipeline: from a download to feedback and sheets. Each step fills in the Submissions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import CourseError
+from .autograde.grading import autograde, load_results
+from .autograde.runners.sandbox import Mode, Sandbox
+from .collect.collecting import Collected, collect, on_file
+from .collect.lateness import lateness_warnings, record_dates
+from .collect.records import Records
+from .course import Course, Coursework, gradebook
+from .manual.accepting import to_accept
+from .manual.marks_file import Row, read_marks
+from .manual.record import open_record
+from .manual.taking_in import TakenIn, take_in
+from .reports.writing import Report, write_reports
+from .scores import give_scores
+from .submission import Submission
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """What the instructor has decided since the last run: rows of marks, and flags to accept."""
+
+    rows: Sequence[Row] = ()
+    replace: bool = False
+    accepted: Sequence[Submission] = ()
+
+
+def grade_class(
+    course: Course,
+    name: str,
+    download: Path | None = None,
+    roster: Path | None = None,
+    *,
+    marks: Sequence[Path] = (),
+    replace: bool = False,
+    accept: Sequence[str] = (),
+    column: str = "",
+    mode: Mode = "safe",
+    say: Callable[[str], None] = lambda message: None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Report:
+    """Grade what is new in a download, or in submitted/, and bring every report up to date."""
+    work, rows = Coursework(course, name), [row for path in marks for row in read_marks(path)]
+    with course.lock(say), Sandbox(course, mode, say) as sandbox:
+        keep_hand_marks(work)
+        collected = collect(course, name, download, roster, column)
+        if not collected.submissions and not collected.unmatched:
+            raise CourseError(f"Nobody has handed in {name} yet. Name the LMS's zip, or a folder.")
+        decisions = Decisions(rows, replace, to_accept(work, collected, accept))
+        course.generate(name)
+        autograde(work, collected.submissions, sandbox, progress)
+        taken_in = score_class(work, collected, decisions)
+        for line in taken_in.lines() if rows else ():
+            say(line)
+        return write_reports(work, collected)
+
+
+def scores_on_file(work: Coursework, records: Records, only: str = "") -> Collected:
+    """Where everyone stands, or only this student, from what is stored. Nothing is graded."""
+    keep_hand_marks(work, only)
+    collected = on_file(work.course, work.name, records, only)
+    load_results(work, collected.submissions)
+    score_class(work, collected, Decisions(), only)
+    return collected
+
+
+def keep_hand_marks(work: Coursework, only: str = "") -> None:
+    """Tie what is in the gradebook to the work that it was given for, before that is replaced."""
+    with work.course.gradebook() as book, open_record(work, book, only):
+        pass
+
+
+def score_class(
+    work: Coursework, collected: Collected, decisions: Decisions, only: str = ""
+) -> TakenIn:
+    """Bring the gradebook up to date with the results, the decisions and the dates."""
+    course, submissions = work.course, collected.submissions
+    with course.gradebook() as book:
+        gradebook.record_students(
+            book, ((x.folder_id or x.person.id, x.person) for x in submissions)
+        )
+        graded = [x for x in submissions if x.is_graded]
+        new = gradebook.add_submissions(book, work.name, (x.folder_id or "" for x in graded))
+        record_dates(course, book, work.name, only)
+        with open_record(work, book, only, new) as record:
+            for submission in decisions.accepted:
+                record.accept(submission)
+            people = collected.records.people
+            taken_in = take_in(record, graded, people, decisions.rows, decisions.replace)
+            for submission in graded:
+                record.apply(submission)
+        give_scores(work, book, submissions)
+        collected.warnings += taken_in.warnings()
+        collected.warnings += lateness_warnings(course, book, work.name, submissions, only)
+    return taken_in

@@ -1,1 +1,0 @@
-"""From an LMS download and a roster to nbgrader's submitted/ folder."""

@@ -1,0 +1,30 @@
+"""`grade --accept`: whose flags the instructor means."""
+
+from collections.abc import Sequence
+
+from ...errors import CourseError
+from ..collect.collecting import Collected
+from ..course import Coursework
+from ..submission import Submission
+
+
+def to_accept(work: Coursework, collected: Collected, keys: Sequence[str]) -> list[Submission]:
+    """Ask before grading: "all" means those whom an earlier run has flagged, for the same work."""
+    handed_in, chosen = [x for x in collected.submissions if x.folder_id], []
+    for key in keys:
+        people = collected.records.people.find(key)
+        if key == "all" and not people:
+            chosen += [x for x in handed_in if _was_flagged(work, x)]
+        elif len(found := [x for x in handed_in if x.person in people]) == 1:
+            chosen += found
+        else:
+            raise CourseError(
+                f"--accept {key}: no one student with that id has handed in {work.name}. Use the "
+                "student_id in grades.csv."
+            )
+    return chosen
+
+
+def _was_flagged(work: Coursework, submission: Submission) -> bool:
+    result = work.saved_result(submission.folder_id or "")
+    return bool(result and result.flags and result.attempt == submission.attempt)

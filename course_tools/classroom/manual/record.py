@@ -1,0 +1,158 @@
+"""The record of a class's marks given by hand, and the gradebook as a view of it.
+
+The histories are in a table of the gradebook's own database, so that one transaction saves both.
+"""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+
+import msgspec
+from msgspec.structs import replace
+from nbgrader.api import Gradebook
+from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, select
+
+from ...errors import CourseError
+from ...wording import score
+from ..course import Coursework, gradebook
+from ..course.gradebook import Grades, Mark
+from ..submission import Submission
+from .history import HandMark, History, Version
+from .upgrade import adopted, was_accepted
+
+_TABLE = Table(
+    "course_tools_history",
+    MetaData(),
+    Column("assignment", String(128), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("history", Text),
+)
+
+
+@contextmanager
+def open_record(
+    work: Coursework, book: Gradebook, only: str = "", new: Collection[str] = ()
+) -> Iterator["Record"]:
+    """The record, with any changes made in the formgrader, saved at the end.
+
+    The `new` students' rows have only just been made, and so hold nothing to take over.
+    """
+    record = Record(work, book, only, new)
+    yield record
+    record.save()
+
+
+class Record:
+    def __init__(self, work: Coursework, book: Gradebook, only: str, new: Collection[str]) -> None:
+        self.work, self._book = work, book
+        _TABLE.create(book.db.connection(), checkfirst=True)
+        query = select(_TABLE.c.student, _TABLE.c.history).where(_TABLE.c.assignment == work.name)
+        query = query.where(_TABLE.c.student == only) if only else query
+        self._saved: dict[str, str] = dict(book.db.execute(query).tuples().all())
+        self._held = gradebook.read_grades(book, work.name, only)
+        self._changed: dict[str, Grades] = {}
+        self.histories = {x: self._history(x, x in new) for x in self._held}
+        for student, grades in self._held.items():
+            self._note_formgrader(self.histories[student], grades)
+
+    def accept(self, submission: Submission) -> None:
+        """Accept the flags that it has now, for this attempt."""
+        history = self.histories[submission.folder_id or ""]
+        history.accept(submission.attempt, submission.open_flags)
+
+    def versions(self, submission: Submission) -> dict[str, Version]:
+        """The version of each answer in this attempt."""
+        history, cells = self.histories[submission.folder_id or ""], submission.cells
+        by_name = {cell.name: cell for cell in cells}
+        return {x: history.version(x, by_name.get(x), submission.attempt) for x in self.work.points}
+
+    def apply(self, submission: Submission) -> None:
+        """Give the submission, and the gradebook, its automatic marks and those that fit it."""
+        student, flags = submission.folder_id or "", submission.open_flags
+        history, held = self.histories[student], self._held[student]
+        if flags and was_accepted(self.work, submission, held):
+            self.accept(submission)
+        accepted = (history.has_accepted(submission.attempt, flag) for flag in flags)
+        submission.is_accepted = bool(flags) and all(accepted)
+        # Flagged work has no automatic marks: not zeros, and not its old ones.
+        auto = {} if submission.open_flags else {x.name: x.score for x in submission.cells}
+        grades = submission.grades = deepcopy(held)
+        for key, version in self.versions(submission).items():
+            question, given = self.work.questions[key], version.mark
+            if given.out_of and not question.points:
+                given = HandMark(comment=given.comment)  # The question has been dropped.
+            if key in grades.marks:
+                grades.marks[key] = Mark(auto.get(key), given.score, given.extra)
+                if question.comment_cell in grades.comments:
+                    grades.comments[question.comment_cell] = given.comment
+                history.shown[key] = version.code, self._in_gradebook(grades, key)
+            submission.work_codes[key] = version.code
+            submission.remarks += _remarks(key, question.points, given)
+            submission.progress += _earlier_marks(history, version)
+        if grades != held:
+            self._changed[student] = grades
+
+    def save(self) -> None:
+        name, db = self.work.name, self._book.db
+        texts = {x: msgspec.json.encode(history).decode() for x, history in self.histories.items()}
+        for student, text in texts.items():
+            if text != self._saved.get(student):
+                db.execute(delete(_TABLE).filter_by(assignment=name, student=student))
+                db.execute(
+                    insert(_TABLE), {"assignment": name, "student": student, "history": text}
+                )
+        if self._changed:
+            gradebook.write_grades(self._book, name, self._changed)
+        db.commit()
+
+    def _history(self, student: str, is_new: bool) -> History:
+        if student not in self._saved and is_new:
+            return History(self.work.name, student, row=self._held[student].row)
+        if student not in self._saved:
+            return adopted(self.work, student, self._held[student])
+        try:
+            history = msgspec.json.decode(self._saved[student], type=History)
+        except msgspec.DecodeError as error:
+            raise CourseError(
+                f"The gradebook's record of {student}'s marks is damaged, or is from a later "
+                "course-tools. Upgrade, or restore the gradebook from a backup."
+            ) from error
+        if history.row != self._held[student].row:
+            # nbgrader has removed the submission and added it again, which clears no mark.
+            history.row = self._held[student].row
+            history.shown = {key: (code, HandMark()) for key, (code, _) in history.shown.items()}
+        return history
+
+    def _in_gradebook(self, grades: Grades, key: str) -> HandMark:
+        mark, question = grades.marks[key], self.work.questions[key]
+        comment = grades.comments.get(question.comment_cell, "")
+        return HandMark(mark.manual, mark.extra, comment, question.points)
+
+    def _note_formgrader(self, history: History, grades: Grades) -> None:
+        for key in history.shown.keys() & grades.marks.keys() & self.work.points.keys():
+            (code, before), now = history.shown[key], self._in_gradebook(grades, key)
+            fields = ("score", "extra", "comment")
+            changes = {x: getattr(now, x) for x in fields if getattr(now, x) != getattr(before, x)}
+            if changes:
+                version = history.coded(code)
+                out_of = before.out_of if changes.keys() - {"comment"} else version.mark.out_of
+                version.marks.append(
+                    replace(version.mark, **changes, out_of=out_of, from_file=False)
+                )
+                history.shown[key] = code, replace(now, out_of=before.out_of)
+
+
+def _remarks(key: str, most: float, given: HandMark) -> list[str]:
+    words = f"The mark given by hand for {key}, {score(given.score)},"
+    if given.score and given.score > most:
+        return [f"{words} is more than its {score(most)} points, and counts."]
+    if given.score and given.out_of != most:
+        return [f"{words} dates from when it was out of {score(given.out_of)}, not {score(most)}."]
+    return []
+
+
+def _earlier_marks(history: History, version: Version) -> list[str]:
+    marked = [x.mark for x in history.versions if x.question == version.question]
+    if version.mark.score is not None or not (marked := [x for x in marked if x.score is not None]):
+        return []
+    return [f"Another attempt had {score(marked[-1].score)} for {version.question}, given by hand."]

@@ -1,0 +1,51 @@
+"""Starting a history from what formats 1 and 2 kept, or from a gradebook of plain nbgrader's."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..collect.files import work_digest
+from ..course import Coursework
+from ..course.gradebook import Grades
+from ..submission import Submission
+from .history import HandMark, History
+
+
+def adopted(work: Coursework, student: str, grades: Grades) -> History:
+    """It ties each row of the gradebook to the work last graded, and then takes in its marks."""
+    history, result = History(work.name, student, row=grades.row), work.saved_result(student)
+    cells = {cell.name: cell for cell in result.cells} if result else {}
+    attempt = result.attempt if result else work_digest(work.folder("submitted", student))
+    saved = {x.name: _stored(work.result_file(x, student)) for x in work.masters}
+    taken_in = _taken_in(work.course.record(work.name, "taken-in.json"))
+    for key, question in work.questions.items():
+        cell, stored = cells.get(key), saved[question.master.name]
+        revision = stored.get("revisions", {}).get(question.name, 0)
+        version = history.version(key, cell, attempt, revision)
+        given, out_of = stored.get("repointed", {}).get(question.name, (None, 0))
+        if given is None or given != grades.mark(key).manual:
+            out_of = cell.max_score if cell else question.points
+        rows = taken_in.get(version.code, [])
+        version.marks += [HandMark(x, None, said or "", out_of, True) for x, said in rows]
+        version.marks += [HandMark()] * bool(rows)
+        history.shown[key] = version.code, HandMark(out_of=out_of)
+    return history
+
+
+def was_accepted(work: Coursework, submission: Submission, held: Grades) -> bool:
+    """Those formats noted only the attempt. Its flags are the same if its marks are."""
+    note = work.course.record(work.name, "accepted", submission.folder_id or "")
+    if not (note.exists() and note.read_bytes() == submission.attempt.encode()):
+        return False
+    return all(held.mark(cell.name).auto == cell.score for cell in submission.cells)
+
+
+def _stored(path: Path) -> dict[str, Any]:
+    return json.loads(path.read_bytes()) if path.exists() else {}
+
+
+@cache
+def _taken_in(path: Path) -> dict[str, list[tuple[float, str | None]]]:
+    """Nothing writes this file any more, so it is read once."""
+    return _stored(path).get("marks", {})

@@ -1,0 +1,112 @@
+"""From marks, flags and dates to each student's score. Nothing else adds marks up."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
+from os.path import relpath
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+from nbgrader.preprocessors import AssignLatePenalties
+
+from ..content.student_copy import QUIET_LOG
+from ..wording import counted, score
+from .course import Course, Coursework
+from .course.gradebook import Mark, write_penalties
+from .flags import Code
+from .submission import Submission
+
+_DAY = 24 * 60 * 60
+# The penalty for a student's id, their marks and the seconds by which they are late.
+_Rule = Callable[[str, float, float], float | None]
+_HOW_TO_RUN = {
+    Code.NO_SANDBOX: "Connect to the internet and grade again or, if you trust the code, add "
+    "--no-sandbox.",
+    Code.MISSING_MODULE: "If that is a real package, install it with pip, connect to the internet "
+    "and grade again.",
+    Code.NOT_RUN: "Every later run tries it again.",
+}
+
+
+def give_scores(work: Coursework, book: Gradebook, submissions: Sequence[Submission]) -> None:
+    """Fill in each status and score. nbgrader is given the penalties, notebook by notebook."""
+    rule, penalties = _late_rule(work.course), {}
+    for submission in (x for x in submissions if x.folder_id):
+        submission.status = "needs-attention"
+    for submission in (x for x in submissions if x.is_graded):
+        student, grades = submission.folder_id or "", submission.grades
+        for master in work.masters:
+            marks = total(grades.mark(work.key(master, cell)) for cell in master.graded)
+            penalty = rule(student, marks, grades.seconds_late) if grades.seconds_late else None
+            penalties[student, master.name] = penalty = penalty and max(0, min(penalty, marks))
+            submission.penalty += penalty or 0
+        _give_score(work, submission)
+        submission.progress += _lateness(submission)
+    write_penalties(book, work.name, penalties)
+
+
+def total(marks: Iterable[Mark]) -> float:
+    return sum(mark.score or 0 for mark in marks)
+
+
+def _give_score(work: Coursework, submission: Submission) -> None:
+    marks = {key: submission.grades.mark(key) for key in work.points}
+    by_hand = sum(mark.manual is not None for mark in marks.values())
+    flags = submission.open_flags
+    if submission.owner_flag:
+        return
+    if flags and not 0 < by_hand == len(marks):
+        submission.remarks.append(_remedy(work, submission))
+        if by_hand:
+            submission.progress.append(f"Marked by hand so far: {by_hand} of {len(marks)} cells.")
+        return
+    assert submission.result
+    was_repaired = submission.repairs or submission.is_accepted or submission.result.is_repaired
+    submission.status = "repaired" if was_repaired and not flags else "graded"
+    submission.earned = total(marks.values())
+    submission.score = submission.earned - submission.penalty
+    submission.to_mark = sum(marks[key].score is None for key, most in work.points.items() if most)
+    if submission.earned == 0 and not by_hand:
+        submission.remarks.append("No answer earned a mark.")
+    if flags:
+        submission.progress.append("Marked by hand.")
+    if submission.to_mark:
+        words = f"{counted(submission.to_mark, 'written answer')} still to mark."
+        submission.progress.append(words)
+
+
+def _remedy(work: Coursework, submission: Submission) -> str:
+    student, flags = submission.folder_id or "", submission.open_flags
+    codes = {x.code for x in flags}
+    folder = Path(relpath(work.folder("submitted", student), work.course.root)).as_posix()
+    if all(x.can_be_accepted for x in flags):
+        marks = score(total(Mark(cell.score) for cell in submission.cells))
+        remedy = f"Grade with --accept {student} to give it {marks} automatic marks."
+    elif Code.NO_SANDBOX in codes:
+        remedy = "Or give every cell a mark in the formgrader."
+    else:
+        remedy = f"Put it right in {folder}, or give every cell a mark in the formgrader."
+    return " ".join([*(how for code, how in _HOW_TO_RUN.items() if code in codes), remedy])
+
+
+def _late_rule(course: Course) -> _Rule:
+    """course.yml's `late`, or else whichever plugin nbgrader_config.py names."""
+    if share := course.plan.late_per_day:
+        return lambda _, marks, seconds: round(
+            marks * min(1, share * math.ceil(seconds / _DAY)), 10
+        )
+    step = AssignLatePenalties(config=deepcopy(course.config), log=QUIET_LOG)
+    step.init_plugin()
+    return step.plugin_inst.late_submission_penalty
+
+
+def _lateness(submission: Submission) -> list[str]:
+    late, penalty, words = submission.grades.seconds_late, submission.penalty, "Late"
+    for unit, seconds in (("day", _DAY), ("hour", 3600), ("minute", 60), ("second", 1)):
+        if late >= seconds:
+            count, rest = divmod(late, seconds)
+            # Part of a day can cost as much as a whole one.
+            words += f" by {'over ' * bool(rest and unit == 'day')}{counted(int(count), unit)}"
+            break
+    words += f", with a penalty of {score(penalty)}." if penalty else "."
+    return [words] if late or submission.lms_says_late else []

@@ -1,1 +1,0 @@
-"""Setting a term's work from course.yml. Begin with build.py."""
