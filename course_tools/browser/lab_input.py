@@ -51,14 +51,14 @@ def shape_name(game: Game) -> str:
 
 @lru_cache(maxsize=2)
 def read_input(text: str, shape: str) -> Input:
-    """The text's game of this shape if that is one of its readings, or else its usual game."""
+    """The text's only game or, if it has several readings, the one of this shape."""
     if not text.strip():
         return Input(Readings(None, refusal="Type the payoffs first, or pick a classic game."))
     if cells := _grid_cells(text):
         return _read_grid(text, cells)
     found = _readings(text)
-    game = next((x.game for x in found.offered if shape_name(x.game) == shape), found.game)
-    return Input(found._replace(game=game, refusal="") if game else found)
+    chosen = [x.game.shape for x in found.offered if shape_name(x.game) == shape]
+    return Input(found.choose(chosen[0]) if chosen else found)
 
 
 def _readings(text: str, shape: Shape | None = None) -> Readings:

@@ -45,7 +45,7 @@ def _shape(text: str) -> Shape:
 def run(args: argparse.Namespace) -> int:
     data = sys.stdin.buffer.read(MAX_BYTES + 1) if args.file == "-" else file_bytes(args.file)
     found = file_readings(data, args.shape)
-    game, notice = found.with_notice(lambda shape: "--shape {}x{}".format(*shape))
+    game = found.taken(lambda shape: "--shape {}x{}".format(*shape))
     steps = str(explain(game, args.method)) if args.steps or args.method is not None else None
     if args.json:
         solution = solve(game)
@@ -58,8 +58,4 @@ def run(args: argparse.Namespace) -> int:
     else:
         # The game comes first, so that its owner can see that it was read as meant.
         print(f"{game}\n\n{solve(game)}" if steps is None else steps)
-    if notice:
-        # Last, so that long working does not push it off the screen.
-        sys.stdout.flush()
-        print(notice, file=sys.stderr)
     return 0

@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -25,8 +24,8 @@ def read_game(source: str | os.PathLike[str], *, shape: Shape | None = None) -> 
 
     Args:
         source: The name of the file, or the text itself.
-        shape: The game's numbers of rows and columns. It settles a table with two readings, such
-            as one whose first column could be payoffs or names, which otherwise gives a warning.
+        shape: The game's numbers of rows and columns. A table with two readings, such as one
+            whose first column could be payoffs or names, is refused without it.
 
     >>> read_game("7 2; -1 6") == Game([[7, 2], [-1, 6]])
     True
@@ -36,8 +35,8 @@ def read_game(source: str | os.PathLike[str], *, shape: Shape | None = None) -> 
     if not isinstance(source, str | os.PathLike):
         raise GameError("read_game takes a file name or text. For rows of numbers, use Game.")
     if isinstance(source, str) and not _names_a_file(source):
-        return _warned(text_readings(source, shape))
-    return _warned(file_readings(file_bytes(source), shape))
+        return text_readings(source, shape).taken(_shape_argument)
+    return file_readings(file_bytes(source), shape).taken(_shape_argument)
 
 
 def read_text(text: str, *, shape: Shape | None = None) -> Game:
@@ -47,19 +46,16 @@ def read_text(text: str, *, shape: Shape | None = None) -> Game:
         text: Rows of payoffs, in any notation that `read_game` takes.
         shape: The game's numbers of rows and columns, as for `read_game`.
     """
-    return _warned(text_readings(text, shape))
+    return text_readings(text, shape).taken(_shape_argument)
 
 
 def read_bytes(data: bytes) -> Game:
     """The game in the contents of a file, whatever the file's name says that it holds."""
-    return _warned(file_readings(data))
+    return file_readings(data).taken(_shape_argument)
 
 
-def _warned(found: Readings) -> Game:
-    game, notice = found.with_notice(lambda shape: f"shape={shape}")
-    if notice:
-        warnings.warn(notice, stacklevel=3)
-    return game
+def _shape_argument(shape: Shape) -> str:
+    return f"shape={shape}"
 
 
 def file_bytes(source: str | os.PathLike[str]) -> bytes:
@@ -103,7 +99,7 @@ def _of_shape(read: Callable[[Shape | None], Readings], shape: object) -> Readin
     if found.game is None or found.game.shape == (rows, cols):
         return found
     refusal = "The game is {}×{}, not {}×{}.".format(*found.game.shape, rows, cols)
-    return Readings(None, found.offered, refusal)
+    return Readings(None, refusal=refusal)
 
 
 def _parse_file(data: bytes, shape: Shape | None) -> Readings:

@@ -13,7 +13,7 @@ _KEYWORD = re.compile(r", {0,4}dtype ?= ?[\w.]+")
 _FRACTION = re.compile(r"Fraction\((-?\d+), ?(\d+)\)")
 _LATEX = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
 # MATLAB's comments. After a number, % is a percentage unless words follow it.
-_REMARK = re.compile(r"(?:^|(?<=[;\[\]]))[ \t]{0,80}%.*|[ \t]%+ ?[A-Za-z].*", re.MULTILINE)
+_COMMENT = re.compile(r"(?:^|(?<=[;\[\]]))[ \t]{0,80}%.*|[ \t]%+ ?[A-Za-z].*", re.MULTILINE)
 _TOKEN = re.compile(r"[\[\](){}]|[^\[\](){}]+")
 _CLOSING = {"[": "]", "(": ")", "{": "}"}
 _GAP = " \t\n\xa0,;"
@@ -24,7 +24,7 @@ _MAX_TOKENS = 4 * (MAX_STRATEGIES + 1)
 def bracketed_rows(text: str) -> list[Row] | None:
     """The rows of a matrix in brackets, or None if the text is written in some other way."""
     text = re.sub(r"(?:^|(?<=\s))# .*", "", text) if "# " in text else text
-    text = _REMARK.sub("", text) if "%" in text else text
+    text = _COMMENT.sub("", text) if "%" in text else text
     text = text.strip().rstrip(";.")
     if not (opening := _OPENING.match(text)):
         return None

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from ..errors import quote
 from ..exact import Exact, Notation, NumberError, is_numeric, to_fraction
@@ -48,6 +49,12 @@ def is_name(cell: Cell) -> bool:
 
 def is_date(cell: Cell) -> bool:
     return isinstance(cell, str) and len(cell) < 40 and bool(_DATE.fullmatch(cell))
+
+
+def counts(cells: Sequence[Cell]) -> bool:
+    """Whether the cells run 1, 2, 3 or 0, 1, 2, as numbered strategies do."""
+    texts = list(map(str, cells))
+    return any(texts == [str(k + first) for k in range(len(cells))] for first in (0, 1))
 
 
 def as_name(cell: Cell) -> str:

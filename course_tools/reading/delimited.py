@@ -7,7 +7,7 @@ from itertools import islice
 
 from ..errors import GameError
 from ..matrix import check_size
-from .cells import is_number, is_pair
+from .cells import is_name, is_number, is_pair
 from .file_formats import csv_rows
 from .rows import MAX_CELLS, RawTable, numbered
 
@@ -17,9 +17,10 @@ _MAX_LINES = 100_000
 _SAMPLE = 40
 _HINT = re.compile(r'"?sep=(.)"?[,;]*(?=\n)')
 _RULE = re.compile(r"[-=_:+| \t─┼]*")
-# A word, where quotes, round brackets, "1 / 2" and a no-break space in 1 200 hold parts together.
+# A word. Quotes, round brackets, "1 / 2", "Ann \ Ben" and a no-break space in 1 200 hold together.
 _WORD = re.compile(
-    r'"[^"]{0,200}"|(?:\([^()]{0,200}\)|(?<=\d) ?/ ?(?=\d)|(?<=\d)[\xa0\u202f](?=\d{3}\b)|[^\s|])+'
+    r'"[^"]{0,200}"|(?:\([^()]{0,200}\)|(?<=\d) ?/ ?(?=\d)|(?<=\w) ?\\ ?(?=[^\W\d])(?![dt]?frac)'
+    r"|(?<=\d)[\xa0\u202f](?=\d{3}\b)|[^\s|])+"
 )
 _PAIR = re.compile(r'(?<!["\w])\( ?[-−]?[\d./]{1,30} ?, ?[-−]?[\d./]{1,30} ?\)(?!")')
 _NAME_AND_COLON = re.compile(r"^([^\W\d][^:,;\n]{0,40}): +(?=[-−\d])", re.MULTILINE)
@@ -66,6 +67,10 @@ def _has_content(line: str) -> bool:
 
 
 def _words(line: str) -> list[str]:
+    # A printed game has a bar after each row's name, which may be several words.
+    name, bar, rest = line.partition("|")
+    if bar and "|" not in rest and is_name(name.strip()):
+        return [name.strip(), *_words(rest)]
     return [word[0].strip('"') for word in islice(_WORD.finditer(line), MAX_CELLS + 1)]
 
 

@@ -1,124 +1,112 @@
-"""Find the game in a table: tell its payoffs from titles, names and notes, or say why not."""
+"""Find the table among its titles and notes, and the line of words that names its columns."""
 
 import re
 from itertools import takewhile
+from typing import NamedTuple
 
 from ..errors import GameError
-from ..exact import Exact
-from ..game import Game
-from ..matrix import check_size
-from .cells import as_name, is_date, is_name, is_number, is_pair
-from .names import (
-    TITLE,
-    are_row_names,
-    column_names,
-    is_header,
-    is_player_column,
-    refuse_working,
-    rows_without_payoffs,
-)
-from .payoffs import holds_pairs, read_payoffs
-from .rows import RawTable, Row, filled, refuse_ragged
+from .cells import as_name, counts, is_date, is_name, is_number, is_pair
+from .payoffs import holds_pairs
+from .rows import Cell, RawTable, Row, filled
+
+TITLE = re.compile(r"(?:game|table|exercise|problem|example|question|figure|chapter)\b", re.I)
+_NOTE = re.compile(r"(?:source|notes?)\b.{0,3}:", re.I)
 
 
-def game_from(table: RawTable) -> Game:
-    """The game in these rows. Nothing that might be a payoff is dropped without a word."""
-    if table.bare:
-        if not table.rows:
-            raise GameError("The game is empty: it needs at least one row and one column.")
-        return Game(_payoffs(table.rows, 0, table.separator))
-    above, body, left = divided(table)
-    # Above two columns a size could be payoffs, and between commas it could be a row with a gap.
-    if is_size_line(body) and len(body[1].cells) > 2 and table.separator == " ":
-        del body[0]
-    if is_header(body[0], body[1:], left):
-        above.append(body.pop(0))
-    body[:0] = rows_without_payoffs(above, body, left, table.separator)
-    above = [row for row in above if row.number < body[0].number]
-    left += is_player_column(body, left)
-    width = max(len(row.cells) for row in body)
-    header = column_names(above, body, left, width, table.separator)
-    firsts = [row.cells[left] if left < len(row.cells) else "" for row in body]
-    named = width > left + 1 and are_row_names(firsts, header, holds_pairs(body))
-    return named_game(body, left, named, header, table.separator)
+class Table(NamedTuple):
+    """The rows that hold numbers, which begin at column `left`, and any header in words."""
 
+    body: list[Row]
+    left: int
+    separator: str
+    header: Row | None = None
 
-def named_game(
-    body: list[Row], left: int, named: bool, header: list[str] | None, separator: str
-) -> Game:
-    """The game in rows that start at column `left`, each with its name first if `named`."""
-    payoffs = _payoffs(body, left + named, separator)
-    rows = [as_name(row.cells[left]) for row in body] if named else None
-    cols = header[-len(payoffs[0]) :] if header else None
-    refuse_working(rows, f"Row {body[-1].number}")
-    refuse_working(cols, f"Column {len(body[0].cells)}")
-    players = [name.strip() for name in header[0].split("\\")] if header and named else []
-    return Game(payoffs, rows, cols, players if len(set(players) - {""}) == 2 else None)
+    @property
+    def width(self) -> int:
+        return max(len(row.cells) for row in self.body) - self.left
 
+    @property
+    def first_row(self) -> list[Cell]:
+        return self.body[0].cells[self.left :]
 
-def is_size_line(body: list[Row]) -> bool:
-    """Whether the first row counts the rows and the columns below it."""
-    size = [str(len(body) - 1), str(len(body[-1].cells))]
-    return len(body) > 2 and list(map(str, body[0].cells)) == size and is_number(body[1].cells[0])
+    @property
+    def first_column(self) -> list[Cell]:
+        return [row.cells[self.left] for row in self.body]
 
+    @property
+    def headings(self) -> list[str]:
+        return [as_name(cell) for cell in self.header.cells[self.left :]] if self.header else []
 
-def _payoffs(body: list[Row], left: int, separator: str) -> list[list[Exact]]:
-    check_size(len(body), len(body[0].cells) - left)
-    refuse_ragged(body, left)
-    return read_payoffs([Row(row.number, row.cells[left:]) for row in body], left + 1, separator)
+    @property
+    def header_is_set_off(self) -> bool:
+        """Whether a blank line, or any other, comes between it and the numbers."""
+        return self.header is not None and self.header.number < self.body[0].number - 1
 
-
-def divided(table: RawTable) -> tuple[list[Row], list[Row], int]:
-    """The rows of words above the table, the table without notes below it, and its left edge."""
-    rows, spaced = table.rows, table.separator == " "
-    numeric = [row for row in rows if any(map(is_number, row.cells))]
-    pairs = not numeric or holds_pairs(rows)
-
-    def has_payoff(row: Row) -> bool:
-        return any(is_number(cell) or (pairs and is_pair(cell)) for cell in row.cells)
-
-    def is_words(row: Row) -> bool:
-        first, *rest = cells = filled(row)
-        if not has_payoff(row):
-            return any(map(is_name, cells)) or (not rest and is_date(first) and widest > 1)
-        if not is_name(first) or row is rows[-1]:
+    @property
+    def header_may_be_title(self) -> bool:
+        """Whether its cells may be a title's words, which were cut at spaces or commas."""
+        if not self.header or self.header.cells[0] == "" or "\\" in "".join(self.headings):
             return False
-        titled = TITLE.match(str(first)) and not TITLE.match(str(filled(rows[-1])[0]))
-        sentence = not all(map(is_number, filled(_join_name(row))[1:])) and len(cells) != widest
-        return bool(titled or (spaced and sentence and sum(map(is_name, cells)) > len(cells) / 2))
+        return self.separator == " " or self.header_is_set_off
 
-    if not any(map(has_payoff, rows)) and all(any(map(is_name, row.cells)) for row in rows):
-        raise GameError("There are no payoffs here. Write a game as rows of numbers: 7 2; -1 6")
-    widest = len(filled((numeric or rows)[-1]))
-    start = len(list(takewhile(is_words, rows)))
-    # Details such as "Version, 2" may stand above the names of the columns.
-    for k in range(start, min(len(rows) - 1, 20)):
-        cells = filled(rows[k])
-        if k > start and len(cells) > 1 and not has_payoff(rows[k]) and all(map(is_name, cells)):
-            if widest > 2 and rows[k].number > rows[k - 1].number + 1:
-                start = k + len(list(takewhile(is_words, rows[k:])))
-            break
-        if len(cells) > 2 or not is_name(cells[0]):
-            break
-    body = rows[start:]
+
+def find_table(raw: RawTable) -> Table:
+    """The table in these rows. A row that might hold payoffs is never taken for a title."""
+    rows, spaced = raw.rows, raw.separator == " "
+    start = _first_payoff_row(rows, spaced)
+    above, body = rows[:start], rows[start:]
     while len(body) > 1 and _is_note(body[-1], spaced):
         body.pop()
     if not body:
-        raise GameError("There are no payoffs below the names of the columns.")
-    return rows[:start], list(map(_join_name, body)) if spaced else body, _left_edge(body)
+        raise GameError("There are no payoffs here. Write a game as rows of numbers: 7 2; -1 6")
+    if spaced:
+        body = list(map(_join_name, body))
+    left = min(len(list(takewhile(lambda cell: cell == "", row.cells))) for row in body)
+    table = Table(body, left, raw.separator)
+    if faulty := _rows_without_payoffs(above, table):
+        above, table = above[: -len(faulty)], table._replace(body=faulty + body)
+    return table._replace(header=_header(above, table))
+
+
+def _first_payoff_row(rows: list[Row], spaced: bool) -> int:
+    numeric = [row for row in rows if any(map(is_number, row.cells))]
+    pairs = not numeric or holds_pairs(rows)
+    width = len(filled((numeric or rows)[-1])) if rows else 0
+
+    def is_text(row: Row) -> bool:
+        cells = filled(row)
+        if any(is_number(cell) or (pairs and is_pair(cell)) for cell in cells):
+            return spaced and row is not rows[-1] and _is_title_with_numbers(row, rows[-1], width)
+        return any(map(is_name, cells)) or (len(cells) == 1 < width and is_date(cells[0]))
+
+    # Details such as "Version, 2" may stand above a blank line and the header.
+    details = list(takewhile(lambda row: _is_detail(row, width), rows))
+    for k in range(min(len(details), len(rows) - 1), 0, -1):
+        if is_text(rows[k]) and rows[k].number > rows[k - 1].number + 1:
+            return k + len(list(takewhile(is_text, rows[k:])))
+    return len(list(takewhile(is_text, rows)))
+
+
+def _is_detail(row: Row, width: int) -> bool:
+    return len(filled(row)) <= 2 < width and is_name(row.cells[0])
+
+
+def _is_title_with_numbers(row: Row, last: Row, width: int) -> bool:
+    """Whether a line such as "Game 1" or "The 2 by 2 game" is unlike the table's rows."""
+    cells = filled(row)
+    if not is_name(cells[0]):
+        return False
+    if TITLE.match(str(cells[0])):
+        return len(cells) != width or not is_name(last.cells[0])
+    ends_in_numbers = all(map(is_number, _join_name(row).cells[1:]))
+    return len(cells) != width and not ends_in_numbers and sum(map(is_name, cells)) > len(cells) / 2
 
 
 def _is_note(row: Row, spaced: bool) -> bool:
     cells = filled(row)
     text = " ".join(map(str, cells))
-    if re.match(r"(?:source|notes?)\b.{0,3}:", text, re.I):
-        return True
     is_sentence = len(text.split()) > 2 and (spaced or len(cells) == 1)
-    return is_sentence and all(map(is_name, cells))
-
-
-def _left_edge(body: list[Row]) -> int:
-    return min(len(list(takewhile(lambda cell: cell == "", row.cells))) for row in body)
+    return bool(_NOTE.match(text)) or (is_sentence and all(map(is_name, cells)))
 
 
 def _join_name(row: Row) -> Row:
@@ -127,3 +115,56 @@ def _join_name(row: Row) -> Row:
     if len(words) < 2:
         return row
     return Row(row.number, [" ".join(map(str, words)), *row.cells[len(words) :]])
+
+
+def _rows_without_payoffs(above: list[Row], table: Table) -> list[Row]:
+    """Named rows between the header and the first payoff. They are faulty rows, not titles."""
+    if table.separator == " ":
+        return []
+    for k, row in enumerate(above):
+        names, later = row.cells[table.left + 1 :], above[k + 1 :]
+        is_header = len(set(names) - {""}) == len(names) == table.width - 1 > 1
+        if is_header and all(any(line.cells[table.left : table.left + 1]) for line in later):
+            return [] if _is_sentence(table._replace(header=row)) else later
+    return []
+
+
+def _header(above: list[Row], table: Table) -> Row | None:
+    """The lowest line that names each column, or else a last line that is no title."""
+    tables = [table._replace(header=row) for row in reversed(above)]
+    fitting = [x for x in tables if _names_each_column(x) and not _is_sentence(x)]
+    if "\\" in str(table.first_column[0]):
+        # Rose\Colin begins the real header, but Rose\Up may be a row just below it.
+        return next((x.header for x in fitting if not x.header_is_set_off), None)
+    # A row of units may stand below the real names, and repeats itself.
+    distinct = [x for x in fitting if len(set(x.headings)) == len(x.headings)]
+    if fitting:
+        return (distinct or fitting)[0].header
+    if not above or len(filled(above[-1])) < 2 or _has_blank_corner(table):
+        return None
+    # Above numbered rows, even a sentence may be "Plan wet dry".
+    heads_numbers = counts(table.first_column) and len(tables[0].headings) >= table.width
+    return above[-1] if heads_numbers or not tables[0].header_may_be_title else None
+
+
+def _names_each_column(table: Table) -> bool:
+    """Whether the header has a name for each column, or for each but the first."""
+    names = table.headings
+    if len(names) == table.width:
+        return all(names[1:])
+    return len(names) == table.width - 1 > 1 and all(names) and not _has_blank_corner(table)
+
+
+def _has_blank_corner(table: Table) -> bool:
+    """Whether the first row of numbers begins as a header does, and so needs none above it."""
+    row = table.first_row
+    return row[0] == "" or (len(row) == table.width - 1 and counts(row))
+
+
+def _is_sentence(table: Table) -> bool:
+    """Whether the header is a title such as "My game", which was cut at its spaces or commas."""
+    words = table.headings
+    if len(words) < 2 or table.separator not in (" ", ",") or not table.header_may_be_title:
+        return False
+    is_prose = words[0][:1].isupper() and all(word[:1].islower() for word in words[1:])
+    return is_prose or bool(TITLE.match(words[0]) and not all(map(TITLE.match, words[1:])))

@@ -7,7 +7,7 @@ from ..errors import GameError, quote
 from ..exact import Exact, NumberError, to_fraction
 from ..game import Game
 from ..matrix import MAX_STRATEGIES, check_size
-from .payoffs import roses_share
+from .payoffs import first_payoffs
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}]|[^\s{},]+', re.DOTALL)
 
@@ -24,14 +24,14 @@ class _Tokens:
     def ahead(self) -> str:
         return self.match[0] if self.match else ""
 
-    def fault(self, message: str) -> GameError:
+    def error(self, message: str) -> GameError:
         position = self.match.start() if self.match else len(self.text.rstrip())
         line = self.text.count("\n", 0, position) + 1
         return GameError(f"Line {line} of the .nfg file: {message}.")
 
     def expected(self, wanted: str) -> GameError:
         found = f"found {quote(self.ahead)}" if self.ahead else "the file ends"
-        return self.fault(f"expected {wanted}, but {found}")
+        return self.error(f"expected {wanted}, but {found}")
 
     def take(self) -> str:
         token, self.match = self.ahead, next(self.matches, None)
@@ -56,7 +56,7 @@ class _Tokens:
         while self.ahead != "}":
             names.append(self.string())
             if len(names) > MAX_STRATEGIES:
-                raise self.fault(f"there are more than {MAX_STRATEGIES} names, which is the limit")
+                raise self.error(f"there are more than {MAX_STRATEGIES} names, which is the limit")
         self.take()
         return names
 
@@ -71,7 +71,7 @@ class _Tokens:
         try:
             number = to_fraction(self.ahead)
         except NumberError as error:
-            raise self.fault(str(error)) from None
+            raise self.error(str(error)) from None
         self.take()
         return number
 
@@ -96,7 +96,7 @@ def read_nfg(text: str) -> Game:
         raise tokens.expected(f"the end of a {m}×{n} game")
     # The first player's strategy changes fastest.
     table = [pairs[i::m] for i in range(m)]
-    payoffs = roses_share(table, lambda i, j: f"row {i + 1}, column {j + 1}")
+    payoffs = first_payoffs(table, lambda i, j: f"row {i + 1}, column {j + 1}")
     return Game(payoffs, _usable(rows), _usable(cols), _usable(players))
 
 
@@ -105,7 +105,7 @@ def _strategies(tokens: _Tokens) -> tuple[list[str], list[str]]:
     if tokens.ahead == "{":
         rows, cols = tokens.strings(), tokens.strings()
         if not rows or not cols:
-            raise tokens.fault("a player has no strategies")
+            raise tokens.error("a player has no strategies")
     else:
         m, n = (tokens.whole("a number of strategies", 1, 10**12) for _ in range(2))
         check_size(m, n)

@@ -6,17 +6,17 @@ from ..errors import GameError
 from .brackets import bracketed_rows
 from .cells import is_number
 from .delimited import delimited_rows, split_loosely
-from .doubts import readings_of
 from .nfg import read_nfg
 from .r_matrix import r_rows, without_r_margins
 from .readings import Readings, Shape
 from .rows import RawTable, Row, numbered
+from .tables import table_readings
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _FENCE = re.compile(r"^ {0,8}(?:```|~~~)[\w-]* *$", re.MULTILINE)
 _INLINE_MATHS = re.compile(r"\\\((.{1,80}?)\\\)")
 _ENVIRONMENT = re.compile(r"\\begin\{(array|tabular|[pbBvV]?matrix|smallmatrix)\*?\}")
-_BARE_LATEX = re.compile(r"(?:[-−+./&{}\d\s]|\\(?:[dt]?frac)?)++")
+_LATEX_COMMENT = re.compile(r"(?<!\\)%.*")
 _COLUMN_SPEC = re.compile(r"\s*(?:\[\w\])?\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}")
 _RULES = re.compile(r"\\(?:hline|toprule|midrule|bottomrule|(?:cline|phantom)\{[^{}]*\})")
 _SPACING = re.compile(r"\\[,;:! ]|\\(?:q?quad|displaystyle|left|right)\b|[~$]")
@@ -28,20 +28,20 @@ def parse(text: str, shape: Shape | None, *, typed: bool) -> Readings:
     """The games in this text, which was either typed or saved in a file."""
     text = _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
     # In an ordinary Python string, \begin and \frac start with a backspace and a form feed.
-    text = text.replace("\begin", "\\begin").replace("\frac", "\\frac")
-    if "```" in text or "~~~" in text:
-        text = _FENCE.sub("", text)
+    if "\begin" in text or "\frac" in text:
+        raise GameError('Python has changed the backslashes of this LaTeX. Write it as r"...".')
+    text = _FENCE.sub("", text)
     if re.match(r"\s*NFG\s+\d", text):
         return Readings(read_nfg(text))
     if re.match(r"\s*EFG\s+\d", text):
         raise GameError("This is a Gambit game tree. Export it from Gambit as an .nfg file.")
-    return readings_of(_table(text, typed), shape)
+    return table_readings(_table(text, typed), shape)
 
 
 def _table(text: str, typed: bool) -> RawTable:
     text = _INLINE_MATHS.sub(lambda maths: maths[1] if is_number(maths[1]) else maths[0], text)
-    if _ENVIRONMENT.search(text) or ("&" in text and _BARE_LATEX.fullmatch(text)):
-        cells = _latex_rows(text)
+    if _ENVIRONMENT.search(latex := _LATEX_COMMENT.sub("", text)):
+        cells = _latex_rows(latex)
         # LaTeX marks a corner with an empty cell, so a full array of numbers has no names.
         full = len({len(row.cells) for row in cells}) == 1
         return RawTable(cells, bare=full and all(is_number(x) for row in cells for x in row.cells))
@@ -63,29 +63,20 @@ def _semicolon_rows(line: str, typed: bool) -> list[Row]:
 
 
 def _latex_rows(text: str) -> list[Row]:
-    text = re.sub(r"(?<!\\)%.*", "", text)
-    starts = list(_ENVIRONMENT.finditer(text))
-    if len(starts) > 1:
+    start, *others = _ENVIRONMENT.finditer(text)
+    if others:
         raise GameError("There is more than one LaTeX array. Give just one.")
-    if starts:
-        before, text = text[: starts[0].start()], text[starts[0].end() :]
-        if starts[0][1] in ("array", "tabular") and (spec := _COLUMN_SPEC.match(text)):
-            text = text[spec.end() :]
-        text, _, after = text.partition("\\end{")
-        before = re.sub(r"\\left.|[\s(\[]", "", before[-60:])
-        after = re.sub(r"\\right.|[\s)\]]", "", after.partition("}")[2][:60])
-        if re.search(r"(?:[-−]|frac\{.*\}|(?:^|[=$])[\d./]+)(?:\\cdot|\\times)?$", before) or (
-            after.startswith(("^", "'", "/"))
-        ):
-            raise GameError("The array has a factor or a power outside it. Work that in first.")
-    if "\\\\" in text:
-        lines = re.split(r"\\\\(?:\[[^\]]{0,9}\])?", text)
-    elif re.search(r"\\\s", text):
-        # An ordinary Python string has already turned \\ into \.
-        lines = re.split(r"\\\s", text)
-    else:
-        lines = text.strip().split("\n")
-    return numbered(map(_latex_cells, lines))
+    before, text = text[: start.start()], text[start.end() :]
+    if start[1] in ("array", "tabular") and (spec := _COLUMN_SPEC.match(text)):
+        text = text[spec.end() :]
+    text, _, after = text.partition("\\end{")
+    before = re.sub(r"\\left.|[\s(\[]", "", before[-60:])
+    after = re.sub(r"\\right.|[\s)\]]", "", after.partition("}")[2][:60])
+    if re.search(r"(?:[-−]|frac\{.*\}|(?:^|[=$])[\d./]+)(?:\\cdot|\\times)?$", before) or (
+        after.startswith(("^", "'", "/"))
+    ):
+        raise GameError("The array has a factor or a power outside it. Work that in first.")
+    return numbered(map(_latex_cells, re.split(r"\\\\(?:\[[^\]]{0,9}\])?", text)))
 
 
 def _latex_cells(line: str) -> list[str]:

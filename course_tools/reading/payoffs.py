@@ -24,7 +24,7 @@ def read_payoffs(rows: list[Row], first_column: int, separator: str) -> list[lis
     cells = [cell for row in rows for cell in row.cells]
     if holds_pairs(rows):
         pairs = _each(rows, _pair, place)
-        return roses_share(pairs, place)
+        return first_payoffs(pairs, place)
     if separator != ";" and len(cells) > 1 and _may_be_pairs(cells):
         raise GameError(
             f"{place(0, 0).capitalize()}: {quote(str(cells[0]))} could be a decimal or a payoff "
@@ -45,7 +45,9 @@ def holds_pairs(rows: list[Row]) -> bool:
     )
 
 
-def roses_share(pairs: Sequence[Sequence[tuple[Exact, Exact]]], place: Place) -> list[list[Exact]]:
+def first_payoffs(
+    pairs: Sequence[Sequence[tuple[Exact, Exact]]], place: Place
+) -> list[list[Exact]]:
     """The first payoff of each pair, provided that every pair has the same sum."""
     total = sum(pairs[0][0])
     for i, row in enumerate(pairs):

@@ -20,29 +20,25 @@ class Reading(NamedTuple):
 
 
 class Readings(NamedTuple):
-    """The game that was taken, or why none was. In doubt, `offered` has each likely reading.
+    """The game, or why there is none. `offered` has the games that a shape would give.
 
-    No two readings have the same shape, and the one that was taken comes first.
+    No two of those have the same shape.
     """
 
     game: Game | None
     offered: Sequence[Reading] = ()
     refusal: str = ""
 
-    def taken(self) -> Game:
-        if self.game is None:
-            raise GameError(self.refusal)
-        return self.game
+    def choose(self, shape: Shape) -> "Readings":
+        """With the offered game of this shape as its game, if there is one."""
+        games = [x.game for x in self.offered if x.game.shape == shape]
+        return Readings(games[0], self.offered) if games else self
 
-    def with_notice(self, option: Callable[[Shape], str]) -> tuple[Game, str]:
-        """The game, and a notice if it is in doubt. `option` spells the way to ask for a shape."""
+    def taken(self, option: Callable[[Shape], str] | None = None) -> Game:
+        """The game, or a GameError. `option` spells the way to ask for a shape, if there is one."""
+        if self.game is not None:
+            return self.game
+        if option is None or not self.offered:
+            raise GameError(self.refusal)
         choices = [f"{option(x.game.shape)} to read it {x.how}" for x in self.offered]
-        if self.game is None:
-            remedy = f" Or give {', or '.join(choices)}." if choices else ""
-            raise GameError(self.refusal + remedy)
-        if not choices:
-            return self.game, ""
-        return self.game, (
-            f"This table has more than one reading. It was read as {self.offered[0]}. Give "
-            f"{option(self.game.shape)} if that is right, or {', or '.join(choices[1:])}."
-        )
+        raise GameError(f"{self.refusal} You can give {', or '.join(choices)}.")

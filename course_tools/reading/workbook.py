@@ -7,10 +7,10 @@ from typing import Any
 from ..errors import GameError, quote
 from ..game import letter
 from .cells import is_number
-from .doubts import readings_of
 from .file_formats import visible_sheets
 from .readings import Readings, Shape
 from .rows import Cell, RawTable, numbered
+from .tables import table_readings
 
 
 def read_workbook(data: bytes, shape: Shape | None) -> Readings:
@@ -32,7 +32,7 @@ def read_workbook(data: bytes, shape: Shape | None) -> Readings:
             f"The sheets {quote(tables[0])} and {quote(tables[1])} both hold numbers. "
             "Hide the sheets that you do not want, or save the right one as .csv."
         )
-    found = readings_of(RawTable(sheets[tables[0]]), shape)
+    found = table_readings(RawTable(sheets[tables[0]]), shape)
     if found.refusal:
         return found._replace(refusal=f"Sheet {quote(tables[0])}: {found.refusal}")
     return found

@@ -7,9 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course_tools import Game, GameError, games
-from course_tools.reading import read_text
-
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+from course_tools.reading import read_text, text_readings
 
 PLAIN = Game([[7, 2], [-1, 6]])
 NAMED = Game(PLAIN, ["Up", "Down"], ["Left", "Right"])
@@ -54,8 +52,6 @@ NAMED = Game(PLAIN, ["Up", "Down"], ["Left", "Right"])
         "```python\n[[7, 2], [-1, 6]]\n```",
         r"$$A = \begin{pmatrix} 7 & 2 \\ -1 & 6 \end{pmatrix}$$",
         r"\left[\begin{array}{r@{}r}\frac{14}{2} & \mathbf{2} \\[2pt] -1 & 6 \end{array}\right]",
-        "\begin{bmatrix} 7 & \frac{4}{2} \\ -1 & 6 \\end{bmatrix}",
-        r"7 & 2 \\ -1 & 6",
         "My game\n7 2\n-1 6",
         "Payoffs to Rose, in pounds\n\n7,2\n-1,6",
         "Game 1\n7 2\n-1 6",
@@ -83,7 +79,6 @@ def test_unlabelled(text):
         "Table 3: a game,,\n,,\n,Left,Right\nUp,7,2\n\nDown,-1,6",
         "Exported,2024-01-05\nRows,2\n\n,Left,Right\nUp,7,2\nDown,-1,6",
         "Title\n,,Left,Right\n,Up,7,2\n,Down,-1,6",
-        ",,Colin,\n,,Left,Right\nRose,Up,7,2\n,Down,-1,6",
         ",Left,Right\n,(£),(£)\nUp,7,2\nDown,-1,6",
         "| | Left | Right |\n|---|--:|--:|\n| Up | 7 | 2 |\n| Down | −1 | 6 |",
         ',Left,Right\nUp,"(7,-7)","(2,-2)"\nDown,"(-1,1)","(6,-6)"',
@@ -147,7 +142,15 @@ def test_numbers_and_shapes(text, payoffs):
     assert read_text(text).payoffs == Game(payoffs).payoffs
 
 
-@pytest.mark.parametrize("game", [games.morra(), games.war(), games.one_card_poker()])
+@pytest.mark.parametrize("rows", [["R1", "R2"], ["1", "2"]])
+def test_a_corner_with_spaces_names_the_players(rows):
+    text = "Ada \\ Ben C1 C2\n{} 7 2\n{} -1 6".format(*rows)
+    assert read_text(text) == Game(PLAIN, rows, ["C1", "C2"], ["Ada", "Ben"])
+
+
+@pytest.mark.parametrize(
+    "game", [games.morra(), games.war(), games.one_card_poker(), games.advertising()]
+)
 def test_a_printed_game_can_be_pasted_back(game):
     again = read_text(repr(game))
     assert (again.payoffs, again.rows, again.cols) == (game.payoffs, game.rows, game.cols)
@@ -187,9 +190,9 @@ def test_a_printed_game_can_be_pasted_back(game):
         ("1.200;2\n3;4", "Write 1200 or 1.2000"),
         ("3,3\t0,5\n5,0\t1,1", "a decimal or a payoff for each player"),
         ("(3,3) (0,5)\n(5,0) (1,1)", "not zero-sum.*6 at row 1, column 1.*5 at row 1, column 2"),
-        ("Kicker,1,2\nA,7,2\nB,-1,6", "Row 1 could hold payoffs or the numbers of strategies"),
-        (",A,B\nUp,7,2\nDown,-1,6\nTotal,6,8", "Row 4, 'Total', looks like working"),
-        (",A,B,Row min\nUp,7,2,2\nDown,-1,6,-1", "Column 4, 'Row min', looks like working"),
+        ("Kicker,1,2\nA,7,2\nB,-1,6", "row 1 could hold payoffs or names"),
+        (",A,B\nUp,7,2\nDown,-1,6\nTotal,6,8", "Total may not belong to the game"),
+        (",A,B,Row min\nUp,7,2,2\nDown,-1,6,-1", "Row min may not belong to the game"),
         (",A,A\nUp,7,2\nDown,-1,6", "both called 'A'"),
         ("[[7, 2], [-1, 6]", "closing bracket ] is missing"),
         ("[[7, 2), [-1, 6]]", "no partner"),
@@ -202,6 +205,11 @@ def test_a_printed_game_can_be_pasted_back(game):
         ("matrix(c(1, 2, 3), ncol=4)", "3 entries in c.* do not fit"),
         ("matrix(c(1, 2), nrow=n)", "give only nrow, ncol and byrow"),
         ("  [,1]\n[1,] 7\n  [,2]\n[1,] 2", "in parts"),
+        (",1,2,3\nUp,7,2\nDown,-1,6", "Row 2, column 4: it is empty"),
+        ("\begin{bmatrix} 7 & \frac{4}{2} \\ -1 & 6 \\end{bmatrix}", 'Write it as r"..."'),
+        (r"7 & 2 \\ -1 & 6", "'&' is not a number"),
+        (",,Colin,\n,,L,R\nRose,Up,7,2\n,Down,-1,6", "Row 2, column 2: this column has no name"),
+        ("Firm A \\ Firm B L R\nUp 7 2\nDown -1 6", "Put a name that has spaces in quotes"),
         ('EFG 2 R "tree"', "game tree"),
     ],
 )
@@ -230,6 +238,10 @@ def test_limits(unit, times, message):
         read_text(unit * times)
 
 
+def size_line(matrix):
+    return [str(len(matrix) - 1), str(len(matrix[0]))]
+
+
 MATRICES = st.integers(1, 4).flatmap(
     lambda n: st.lists(
         st.lists(st.fractions(-99, 99, max_denominator=6), min_size=n, max_size=n),
@@ -239,7 +251,6 @@ MATRICES = st.integers(1, 4).flatmap(
 )
 
 
-@pytest.mark.filterwarnings("ignore:This table has more than one reading")
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(MATRICES, st.sampled_from([",", ", ", ";", "\t", " ", " | "]), st.booleans())
 def test_any_table_survives_being_written_down(matrix, separator, labelled):
@@ -249,13 +260,15 @@ def test_any_table_survives_being_written_down(matrix, separator, labelled):
         lines = [["", *game.cols]] + [[x, *line] for x, line in zip(game.rows, lines, strict=True)]
     elif len(lines) == 1:
         separator = ","
-    assert read_text("\n".join(map(separator.join, lines))) == game
+    found = text_readings("\n".join(map(separator.join, lines)))
+    assert found.choose(game.shape).game == game
+    # Only a first row that is a size, or counts from 0, leaves any doubt.
+    assert found.game or lines[0] in (["0", "1", "2", "3"][: len(lines[0])], size_line(matrix))
 
 
 PIECES = [*'0127-.,,;;  \t\n\n\n/[]()|&"\\', "Up", "Rose", "Game", "NaN", "\\\\", "1,2\n", ",A,B\n"]
 
 
-@pytest.mark.filterwarnings("ignore:This table has more than one reading")
 @settings(derandomize=True, deadline=None, max_examples=500)
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
 def test_any_text_gives_a_game_or_one_line_of_complaint(text):

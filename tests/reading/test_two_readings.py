@@ -1,20 +1,19 @@
-"""A table with two readings keeps its usual one, says so, and gives the other on request."""
+"""A table with two readings gives no game until one is chosen."""
 
 import io
 import json
 import re
-import warnings
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from course_tools import Game, GameError, exercise, read_game
+from course_tools import Game, GameError, read_game
 from course_tools.cli import main
+from course_tools.exercises.answers.forms import Grid
+from course_tools.exercises.answers.plain import Unreadable
 from course_tools.reading import read_text, text_readings
-
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 PAYOFFS = Game([[7, 2], [-1, 6]]).payoffs
 YEARS = "Year,Hot,Cold\n2020,7,2\n2021,-1,6"
@@ -25,9 +24,10 @@ def table(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "usual", "other"),
+    ("text", "whole", "other"),
     [
         (YEARS, (2, 3), "the first column as names"),
+        ("Year,Hot,Cold / 2021,7,2 / 2020,-1,6", (2, 3), "the first column as names"),
         ("#,A,B / 1,7,2 / 2,-1,6", (2, 3), "the first column as names"),
         ("Hot Cold / 30 7 2 / 10 -1 6", (2, 3), "the first column as names"),
         ("Crop hot cold / 1 7 2 / 2 -1 6", (2, 3), "the first column as names"),
@@ -38,39 +38,32 @@ def table(text):
         ("0,1 / 7,2 / -1,6", (3, 2), "row 1 as names"),
         ("0 1 2 / 1 7 2 / 2 -1 6", (3, 3), "row 1 as names and the first column as names"),
         ("2 2 / 7 2 / -1 6", (3, 2), "row 1 as its size"),
-        ("7 2 / -1 6 /  / -7 -2 / 1 -6", (4, 2), "nothing below row 2"),
+        ("7 2 / -1 6 /  / -7 -2 / 1 -6", (4, 2), "the rows below row 2 left out"),
         (",L,R / U,7,2 / D,-1,6 / Min,-1,2 / Max,7,6", (4, 2), "Min and Max left out"),
         (",L,R,Min,Max / U,7,2,2,7 / D,-1,6,-1,6", (2, 4), "Min and Max left out"),
+        (",L,R / U,7,2 / D,-1,6 / Total,6,8", (3, 2), "Total left out"),
+        ("Kicker,1,2 / A,7,2 / B,-1,6", (3, 2), "row 1 as names"),
+        ("Strategy,5,8 / Up,7,2 / Down,-1,6", (3, 2), "row 1 as names"),
+        ("Table,4,1 / Chair,7,2 / Bed,-1,6", (3, 2), "row 1 as names"),
+        ("Table 4 1 / Chair 7 2 / Bed -1 6", (3, 2), "row 1 as names"),
+        ("Rose up,1,2 / Rose down,7,2 / Rose out,-1,6", (3, 2), "row 1 as names"),
+        ("L R / Ada \\ Up 5 8 / Mid 7 2 / Down -1 6", (3, 2), "row 2 as names"),
+        ("Price War /  / Bid 1 2 / A 7 2 / B -1 6", (3, 2), "row 3 as names"),
+        ("Price War / 1 7 2 / 2 -1 6", (2, 3), "the first column as names"),
     ],
 )
-def test_the_notice_names_the_shape_that_settles_it(text, usual, other):
-    with pytest.warns(UserWarning, match=re.escape(f"shape=(2, 2) to read it with {other}.")):
-        game = read_game(table(text))
-    assert game.shape == usual
-    assert read_game(table(text), shape=usual) == game
+def test_the_refusal_names_the_shapes_on_offer(text, whole, other):
+    with pytest.raises(GameError, match=r"^This table has more than one reading: ") as caught:
+        read_game(table(text))
+    assert f"shape={whole} to read it with" in str(caught.value)
+    assert str(caught.value).endswith(f"shape=(2, 2) to read it with {other}.")
+    assert read_game(table(text), shape=whole).shape == whole
     assert read_game(table(text), shape=(2, 2)).payoffs == PAYOFFS
-
-
-@pytest.mark.parametrize(
-    ("text", "shape"),
-    [
-        ("Table,4,1 / Chair,7,2 / Bed,-1,6", (3, 2)),
-        ("Table 4 1 / Chair 7 2 / Bed -1 6", (3, 2)),
-        ("Rose up,1,2 / Rose down,7,2 / Rose out,-1,6", (3, 2)),
-        ("Price War / 1 7 2 / 2 -1 6", (2, 3)),
-    ],
-)
-def test_numbers_that_were_not_taken_for_payoffs_are_offered_as_payoffs(text, shape):
-    with pytest.warns(UserWarning, match=re.escape(f"{shape} to read it with") + ".* as payoffs"):
-        assert read_game(table(text)).payoffs == PAYOFFS
-    assert read_game(table(text), shape=shape).shape == shape
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "Kicker,1,2 / A,7,2 / B,-1,6",
-        "Strategy,5,8 / Up,7,2 / Down,-1,6",
         ",5,8 / 5,7,2 / 8,-1,6",
         "Bid,5,8 / 5,7,2 / 8,-1,6",
         "5 8 / Up 7 2 / Down -1 6",
@@ -89,6 +82,12 @@ def test_a_refusal_offers_the_reading_that_would_mend_it(text):
     "text",
     [
         "2 2 / 7 2",
+        "1 2 / 3 4",
+        "0,1 / 1,0",
+        "1 2 3 / 4 5 6 / 7 8 9",
+        "Hot,Mild,Cold / 5,1,4 / 3,9,2",
+        "Hot,Mild,Cold / 5,1,4 / 3,9,2 / 4,0,7",
+        "Up,7,2 / Mid,1,1 / Down,-1,6",
         "1 2 / 3 4 / 5 6",
         "2 2; 7 2; -1 6",
         "[[1, 2, 3], [2, 5, 6], [3, 8, 9]]",
@@ -99,6 +98,8 @@ def test_a_refusal_offers_the_reading_that_would_mend_it(text):
         "Hot,Cold / 1,7,2 / 2,-1,6",
         "Strategy,Hot,Cold / 1,7,2 / 2,-1,6",
         "Rose\\Colin,5,8 / 5,7,2 / 8,-1,6",
+        "Price War /  / Rose\\Colin 5 8 / 5 7 2 / 8 -1 6",
+        "Price War / 1 2 / Up 7 2 / Down -1 6",
         "R1,5,8 / R2,7,2 / R3,-1,6",
         "Rock,0,-1,1 / Paper,1,0,-1 / Scissors,-1,1,0",
         "L R / Up 5 8 / Mid 7 2 / Down -1 6",
@@ -106,7 +107,7 @@ def test_a_refusal_offers_the_reading_that_would_mend_it(text):
         "7 2 /  / -1 6 /  / 3 3 /  / 0 4",
     ],
 )
-def test_a_table_with_one_reading_gets_no_notice(text):
+def test_a_table_with_one_reading_is_read_at_once(text):
     assert text_readings(table(text)) == (read_game(table(text)), (), "")
 
 
@@ -122,38 +123,38 @@ def test_a_shape_takes_any_numbers_as_names_but_must_fit():
 @pytest.mark.parametrize("shape", ["2x2", 2, (2,), (2, 2, 2), (2.5, 2), (0, 0), (-1, 2)])
 def test_a_shape_that_is_none(shape):
     with pytest.raises(GameError, match=r"such as \(2, 3\)|The game is 2×3, not"):
-        read_game(YEARS, shape=shape)
+        read_game("7 2 0\n-1 6 0", shape=shape)
 
 
-def test_a_workbook_warns_at_the_callers_line(tmp_path):
+def test_a_workbook_with_two_readings(tmp_path):
     book = Workbook()
     for row in [["Year", "Hot", "Cold"], [2020, 7, 2], [2021, -1, 6]]:
         book.active.append(row)
     book.save(path := tmp_path / "years.xlsx")
-    with pytest.warns(UserWarning, match="read as 2×3, with the first column as payoffs") as seen:
+    with pytest.raises(GameError, match="the first column could hold payoffs or names"):
         read_game(path)
-    assert seen[0].filename == __file__
     assert read_game(path, shape=(2, 2)) == Game(PAYOFFS, [2020, 2021], ["Hot", "Cold"])
 
 
-def test_the_command_says_so_beside_its_answer(monkeypatch, capsys):
+def test_the_command_gives_no_answer_until_a_shape_is_chosen(monkeypatch, capsys):
     def solve(*options):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(YEARS.encode())))
         return main(["solve", "-", "--json", *options]), *capsys.readouterr()
 
     status, out, err = solve()
-    assert (status, len(json.loads(out)["colin"])) == (0, 3)
-    assert "Give --shape 2x3 if that is right, or --shape 2x2 to read it with the first" in err
+    assert (status, out) == (1, "")
+    assert "--shape 2x3 to read it with the first column as payoffs, or --shape 2x2 to" in err
     status, out, err = solve("--shape", "2x2")
     assert (status, len(json.loads(out)["colin"]), err) == (0, 2, "")
     assert solve("--shape", "3x3")[0] == 1
     assert solve("--shape", "big")[0] == 2
 
 
-def test_a_students_answer_gives_no_warning_about_an_argument():
-    problem = exercise("poker-matrix")
-    marks = problem.mark(**dict.fromkeys(problem.answers, "2 2\n7 2\n-1 6"))
-    assert "the number of rows is 3" in str(marks.feedback)
+def test_a_students_answer_takes_the_shape_that_was_asked_for():
+    text = "2 2\n7 2\n-1 6"
+    assert Grid("ABC", "AB").read(text) == ((2, 2), (7, 2), (-1, 6))
+    with pytest.raises(Unreadable, match=r"row 1 could hold payoffs or its size$"):
+        Grid().read(text)
 
 
 @st.composite
@@ -189,7 +190,4 @@ def test_the_game_that_was_meant_is_taken_or_offered(case, separator):
     assert meant in (games or [found.game])
     assert read_text(text, shape=meant.shape) == meant
     assert [read_text(text, shape=game.shape) for game in games] == games
-    if found.game:
-        with warnings.catch_warnings(record=True, action="always") as seen:
-            assert read_text(text) == found.game
-        assert len(seen) == bool(games)
+    assert not (found.game and games)

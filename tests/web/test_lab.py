@@ -195,7 +195,8 @@ def test_a_table_pasted_into_a_cell_fills_a_grid_that_scrolls(lab):
 
 def test_the_reader_picks_a_reading_and_the_address_keeps_it(lab, axe):
     solve(lab, "Year,Hot,Cold\n1,7,2\n2,-1,6")
-    says(lab, "2×3 game, read with the first column as payoffs,")
+    expect(lab.get_by_role("alert")).to_contain_text("the first column could hold payoffs or names")
+    expect(lab.locator("#ct-results")).to_be_hidden()
     other = lab.get_by_role("button", name="2×2, with the first column as names")
     expect(other).to_be_in_viewport(ratio=1)
     assert audit(axe, lab, ".ct-lab") == []
@@ -205,7 +206,7 @@ def test_the_reader_picks_a_reading_and_the_address_keeps_it(lab, axe):
     assert grid(lab) == [["7", "2"], ["-1", "6"]]
     assert "&shape=2x2" in lab.url
     lab.go_back()
-    says(lab, "2×3 game")
+    expect(lab.get_by_role("alert")).to_contain_text("more than one reading")
     expect(other).to_have_attribute("aria-pressed", "false")
     solve(lab, "7 2\n-1 6")
     expect(lab.locator("#ct-readings")).to_be_hidden()

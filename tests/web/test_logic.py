@@ -121,6 +121,16 @@ def test_the_grids_text_has_one_reading_whatever_the_names(name):
     assert "3×2" in lab.analyse(text)["summary"]
 
 
+def test_the_lab_solves_a_table_with_two_readings_only_once_one_is_chosen():
+    text = "Year,Hot,Cold\n2020,7,2\n2021,-1,6"
+    found = lab.read(text)
+    assert (found["grid"], found["taken"]) == (None, "")
+    assert [shape for shape, _ in found["readings"]] == ["2x3", "2x2"]
+    assert "more than one reading" in bridge.call("lab.analyse", {"text": text})["refusal"]
+    assert (lab.read(text, "2x2")["taken"], lab.read(text, "2x2")["fault"]) == ("2x2", "")
+    assert "first column as names, is 11/3" in lab.analyse(text, "2x2")["summary"]
+
+
 def test_a_blank_last_row_of_the_grid_is_not_taken_for_a_note():
     found = lab.read("Rose\\Colin | A | B\nUp | 7 | 2\nGo far to the left |  | ")
     assert found["fault"] == "Row Go far to the left, column A: it is empty."

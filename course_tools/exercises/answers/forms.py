@@ -161,7 +161,8 @@ class Grid:
     def read(self, data: Plain) -> Matrix:
         if isinstance(data, str):
             try:
-                data = [[str(x) for x in row] for row in text_readings(data).taken().payoffs]
+                game = text_readings(data).choose((len(self.rows), len(self.cols))).taken()
+                data = [[str(x) for x in row] for row in game.payoffs]
             except GameError as error:
                 raise Unreadable(_clause(error)) from None
         table = [as_list(_split(row) if isinstance(row, str) else row) for row in as_list(data)]
