@@ -32,11 +32,7 @@ def _url(entry: Entry) -> str:
 
 
 def _chapters(entry: Entry) -> list[str]:
-    valid = chapters()
-    if entry.is_text:
-        chosen = [entry.one_of(valid, "chapter", word) for word in entry.word().split(",")]
-    else:
-        chosen = [x.one_of(valid, "chapter") for x in entry.items()]
+    chosen = [x.one_of(chapters(), "chapter") for x in entry.items()]
     if not chosen:
         entry.refuse("an empty list could mean no chapter or all. For all, leave out the key.")
     return list(dict.fromkeys(chosen))
@@ -47,14 +43,10 @@ def _late(entry: Entry) -> float:
 
 
 def _share(entry: Entry) -> float:
-    match = re.fullmatch(r"(\d*\.?\d+) ?(%|per ?cent)?", entry.word()[:50])
+    match = re.fullmatch(r"(\d*\.?\d+) ?%", entry.word()[:50])
     if not match or float(match[1]) > 100:
-        entry.refuse(f"per_day takes a percentage from 0% to 100%, not {quoted(entry.word())}.")
-    size = float(match[1])
-    if size and not match[2]:
-        other = f"{100 * size:g}%" if size <= 1 else f"{size:g} marks"
-        entry.refuse(f"{match[1]} could mean {size:g}% or {other}. Write a percentage, with its %.")
-    return size / 100
+        entry.refuse(f"per_day takes 0% to 100%, with its % sign, not {quoted(entry.word())}.")
+    return float(match[1]) / 100
 
 
 def _assignments(entry: Entry) -> dict[str, Planned]:
@@ -77,10 +69,10 @@ def _name(key: Entry) -> str:
 
 def _assignment(key: Entry, entry: Entry) -> Planned:
     found = entry.fields(_ASSIGNMENT, "due: 2027-10-05 17:00")
-    for needy in ("sealed", "instructions"):
-        if found.get(needy) and not found.get("problems"):
+    for name in ("sealed", "instructions"):
+        if found.get(name) and not found.get("problems"):
             key.refuse(
-                f'"{needy}" works only where problems are listed. For a stock notebook, add '
+                f'"{name}" works only where problems are listed. For a stock notebook, add '
                 f"problems: [from: {key.word()}]"
             )
     extensions = {

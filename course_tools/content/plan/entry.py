@@ -11,11 +11,10 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from ...errors import CourseError, quote
 from ...wording import listed
 
-QUOTE_IT = "Put the text in quotes."
 _CURLY = re.compile(r"[“”„]([^“”„]*)[“”]|‘([^‘]*)’")
 # Inside double quotes, YAML reads the \t of \times as a tab and the \f of \frac as a new page.
 _LATEX_ESCAPE = re.compile(r"\\([abefrtvLNP][a-z]+|n(e|eq|u|ot|eg|abla)\b)")
-_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def quoted(text: str) -> str:
@@ -84,7 +83,10 @@ class Entry:
     def prose(self) -> str:
         """The instructor's own words, refused if YAML would change them or drop some."""
         if not self.is_text or self.typed.startswith("!"):
-            self.refuse(f"{self.name} takes text, but has a colon, dash, bracket or !. {QUOTE_IT}")
+            self.refuse(
+                f"{self.name} takes text, but has a colon, dash, bracket or !. "
+                "Put the text in quotes."
+            )
         if self.is_unquoted and re.match(r" #| +#\S", self.after):
             self.refuse(
                 f"{quoted(self.after)} could be text or a comment. Put the text in quotes, "
@@ -117,8 +119,6 @@ class Entry:
         known = {x.replace("_", "-").casefold(): x for x in valid}
         if (wanted := re.sub(r"[\s_]+", "-", word.strip().casefold())) in known:
             return known[wanted]
-        if re.search(r"\w:\S", word):
-            self.refuse(f"{quoted(word)} needs a space after its colon.")
         if near := get_close_matches(wanted[:100], known, n=1):
             advice = f'Did you mean "{known[near[0]]}"?'
         advice = advice or f"Use {listed(valid, 'or')}."
