@@ -8,7 +8,7 @@ from ...exercises.student import normal_id
 from ..chapters import chapters
 from ..installer import site_address
 from .dates import deadline, time_zone
-from .entry import Entry, Readers, quoted
+from .entry import Readers, YamlEntry, quoted
 from .model import Plan, Planned
 from .problems import problems
 
@@ -17,12 +17,12 @@ _NAME = re.compile(r"[^\W_]([\w.-]{0,58}[^\W_])?")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
-def plan(entry: Entry) -> Plan:
+def plan(entry: YamlEntry) -> Plan:
     found = entry.fields(_COURSE, "title: Games")
     return Plan(late_per_day=found.pop("late", 0), **found)
 
 
-def _url(entry: Entry) -> str:
+def _url(entry: YamlEntry) -> str:
     url = entry.word()
     try:
         site_address(url)
@@ -31,31 +31,31 @@ def _url(entry: Entry) -> str:
     return url
 
 
-def _chapters(entry: Entry) -> list[str]:
+def _chapters(entry: YamlEntry) -> list[str]:
     chosen = [x.one_of(chapters(), "chapter") for x in entry.items()]
     if not chosen:
         entry.refuse("an empty list could mean no chapter or all. For all, leave out the key.")
     return list(dict.fromkeys(chosen))
 
 
-def _late(entry: Entry) -> float:
+def _late(entry: YamlEntry) -> float:
     return entry.fields({"per_day": _share}, "late: {per_day: 10%}").get("per_day", 0)
 
 
-def _share(entry: Entry) -> float:
+def _share(entry: YamlEntry) -> float:
     match = re.fullmatch(r"(\d*\.?\d+) ?%", entry.word()[:50])
     if not match or float(match[1]) > 100:
         entry.refuse(f"per_day takes 0% to 100%, with its % sign, not {quoted(entry.word())}.")
     return float(match[1]) / 100
 
 
-def _assignments(entry: Entry) -> dict[str, Planned]:
+def _assignments(entry: YamlEntry) -> dict[str, Planned]:
     # Names that differ only in case would share a folder on Windows and macOS.
     found = entry.named(lambda key: key.word().casefold(), "oddments: {due: 2027-10-05}")
     return {_name(key): _assignment(key, value) for key, value in found.values()}
 
 
-def _name(key: Entry) -> str:
+def _name(key: YamlEntry) -> str:
     name = key.word()
     if name.casefold() in _ASSIGNMENT:
         key.refuse(f"{quoted(name)} belongs to an assignment. Indent it further than the name.")
@@ -67,7 +67,7 @@ def _name(key: Entry) -> str:
     return name
 
 
-def _assignment(key: Entry, entry: Entry) -> Planned:
+def _assignment(key: YamlEntry, entry: YamlEntry) -> Planned:
     found = entry.fields(_ASSIGNMENT, "due: 2027-10-05 17:00")
     for name in ("sealed", "instructions"):
         if found.get(name) and not found.get("problems"):
@@ -81,12 +81,12 @@ def _assignment(key: Entry, entry: Entry) -> Planned:
     return Planned(place=key.place, extensions=extensions, **found)
 
 
-def _student(key: Entry) -> str:
+def _student(key: YamlEntry) -> str:
     """Ids are compared as the grader compares them, so 0042 and 42 are one student."""
     return normal_id(key.word()) or key.refuse("an extension needs a student's id.")
 
 
-def _extension(entry: Entry, due: datetime | None) -> datetime:
+def _extension(entry: YamlEntry, due: datetime | None) -> datetime:
     if due is None:
         entry.refuse('an extension needs the assignment to have a "due" date.')
     if entry.is_empty:
@@ -97,18 +97,18 @@ def _extension(entry: Entry, due: datetime | None) -> datetime:
 
 
 _ASSIGNMENT: Readers = {
-    "title": Entry.title,
-    "instructions": Entry.prose,
+    "title": YamlEntry.title,
+    "instructions": YamlEntry.prose,
     "due": deadline,
     "extensions": lambda entry: entry.named(_student, "1004: 2027-10-08 17:00").values(),
-    "variants": Entry.flag,
-    "sealed": Entry.flag,
+    "variants": YamlEntry.flag,
+    "sealed": YamlEntry.flag,
     "problems": problems,
 }
 _COURSE: Readers = {
-    "title": Entry.title,
-    "instructor": Entry.title,
-    "term": Entry.title,
+    "title": YamlEntry.title,
+    "instructor": YamlEntry.title,
+    "term": YamlEntry.title,
     "url": _url,
     "chapters": _chapters,
     "late": _late,

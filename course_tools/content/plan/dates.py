@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime, time
 from zoneinfo import available_timezones
 
-from .entry import Entry, quoted
+from .entry import YamlEntry, quoted
 
 _END_OF_DAY = time(23, 59, 59)
 _MONTHS = "january february march april may june july august september october november december"
@@ -17,13 +17,13 @@ _DEADLINE = re.compile(
 )
 
 
-def time_zone(entry: Entry) -> str:
+def time_zone(entry: YamlEntry) -> str:
     # EST and Etc/GMT+5 know nothing of summer time, so deadlines would be an hour out.
     places = sorted(x for x in available_timezones() if "/" in x and not x.startswith("Etc/"))
     return entry.one_of(["UTC", *places], "time zone", advice="Name a city, as in Europe/London.")
 
 
-def deadline(entry: Entry) -> datetime:
+def deadline(entry: YamlEntry) -> datetime:
     """A date and a time. A date alone is the end of that day."""
     shown = quoted(entry.word())
     match = _DEADLINE.fullmatch(" ".join(entry.word().lower().replace(",", " ").split()))

@@ -22,7 +22,7 @@ def quoted(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Entry:
+class YamlEntry:
     """`name` is what a message calls it: usually its key."""
 
     node: Node
@@ -124,12 +124,12 @@ class Entry:
         advice = advice or f"Use {listed(valid, 'or')}."
         self.refuse(f"there is no {kind} {quoted(word)}. {advice}")
 
-    def items(self) -> list["Entry"]:
+    def items(self) -> list["YamlEntry"]:
         if not isinstance(self.node, SequenceNode):
             self.refuse(f'{self.name} takes a list: [a, b], or lines that each begin with "- ".')
         return [replace(self, node=node) for node in self.node.value]
 
-    def pairs(self, example: str) -> list[tuple["Entry", "Entry"]]:
+    def pairs(self, example: str) -> list[tuple["YamlEntry", "YamlEntry"]]:
         """Each key with its value."""
         if self.is_empty:
             return []
@@ -146,7 +146,7 @@ class Entry:
             found.append((key, replace(self, node=value_node, name=quoted(key.word()))))
         return found
 
-    def named(self, same: Callable[["Entry"], str], example: str) -> dict[str, "Pair"]:
+    def named(self, same: Callable[["YamlEntry"], str], example: str) -> dict[str, "Pair"]:
         """The pairs by what `same` makes of their keys, which must all differ."""
         found: dict[str, Pair] = {}
         for key, value in self.pairs(example):
@@ -167,5 +167,5 @@ class Entry:
         return {name: readers[name](value) for name, value in given.items()}
 
 
-Pair = tuple[Entry, Entry]
-Readers = Mapping[str, Callable[[Entry], object]]
+Pair = tuple[YamlEntry, YamlEntry]
+Readers = Mapping[str, Callable[[YamlEntry], object]]

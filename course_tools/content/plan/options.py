@@ -14,19 +14,19 @@ from ...exercises.catalogue import built_in, exercise
 from ...game import Game
 from ...reading import text_readings
 from ...wording import as_ratio
-from .entry import Entry, Readers
+from .entry import Readers, YamlEntry
 
 
 def option_readers(family: str) -> Readers:
     """A reader for each option that the family takes."""
     _, *taken = inspect.signature(built_in()[family].build).parameters.values()
     return {"seed": _seed} | {
-        x.name: _game if x.name == "game" else Entry.flag if x.annotation is bool else _numbers
+        x.name: _game if x.name == "game" else YamlEntry.flag if x.annotation is bool else _numbers
         for x in taken
     }
 
 
-def try_options(entry: Entry, family: str, options: Mapping[str, Any]) -> None:
+def try_options(entry: YamlEntry, family: str, options: Mapping[str, Any]) -> None:
     """Only the family knows which values suit it, so draw a problem."""
     arguments = dict(options)
     if isinstance(game := options.get("game"), dict):
@@ -37,19 +37,19 @@ def try_options(entry: Entry, family: str, options: Mapping[str, Any]) -> None:
         entry.refuse(str(error))
 
 
-def number(entry: Entry) -> Fraction:
+def number(entry: YamlEntry) -> Fraction:
     try:
         return to_fraction(entry.word())
     except NumberError as error:
         entry.refuse(f"{entry.name} takes a number, but {error}.")
 
 
-def _seed(entry: Entry) -> int | str:
+def _seed(entry: YamlEntry) -> int | str:
     word = entry.word()
     return int(word) if re.fullmatch(r"0|-?[1-9][0-9]{0,99}", word) else word
 
 
-def _numbers(entry: Entry) -> object:
+def _numbers(entry: YamlEntry) -> object:
     """A number, or a list of numbers or of lists."""
     if entry.is_text:
         exact = number(entry)
@@ -69,7 +69,7 @@ def _plain(exact: Fraction) -> int | str:
     return int(exact) if exact.denominator == 1 else as_ratio(exact)
 
 
-def _game(entry: Entry) -> object:
+def _game(entry: YamlEntry) -> object:
     """Rows of payoffs or, for a game with names, the arguments of Game."""
     try:
         if entry.is_text:
@@ -85,17 +85,17 @@ def _game(entry: Entry) -> object:
         entry.refuse(str(error))
 
 
-def _rows(entry: Entry) -> list[Any]:
+def _rows(entry: YamlEntry) -> list[Any]:
     if any(row.is_text for row in entry.items()):
         entry.refuse("each row of a game needs its own brackets, as in [[7, 2], [-1, 6]].")
     return [_numbers(row) for row in entry.items()]
 
 
-def _names(entry: Entry) -> list[str]:
+def _names(entry: YamlEntry) -> list[str]:
     return [x.title() for x in entry.items()]
 
 
-def _table(entry: Entry) -> object:
+def _table(entry: YamlEntry) -> object:
     if "\n" in entry.typed and entry.style != "|":
         entry.refuse('YAML would join these rows into one. Write "game: |" above them.')
     # A table's first line may begin with an empty corner, which word() would strip.

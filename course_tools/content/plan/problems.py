@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...exercises.catalogue import built_in
 from ..notebooks import stock_by_name
-from .entry import Entry, Readers, quoted
+from .entry import Readers, YamlEntry, quoted
 from .model import Drawn, Item, Taken, Written
 from .options import number, option_readers, try_options
 
@@ -14,11 +14,11 @@ _EXAMPLE = "{family: smuggler} or {from: oddments/2}"
 _MAX_POINTS = 10_000
 
 
-def problems(entry: Entry) -> list[Item]:
+def problems(entry: YamlEntry) -> list[Item]:
     return [_problem(x) for x in entry.items()]
 
 
-def _problem(entry: Entry) -> Item:
+def _problem(entry: YamlEntry) -> Item:
     kinds = {"family": _drawn, "from": _taken, "written": _written}
     pairs = entry.pairs(_EXAMPLE)
     given = {name: x for key, x in pairs if (name := key.word().casefold()) in kinds}
@@ -33,10 +33,12 @@ def _problem(entry: Entry) -> Item:
     entry.refuse(f"a problem needs family, from or written, as in {_EXAMPLE}.")
 
 
-def _drawn(entry: Entry, name: Entry) -> Drawn:
+def _drawn(entry: YamlEntry, name: YamlEntry) -> Drawn:
     family = name.one_of(built_in(), "family", advice="`course-tools exercises` lists them.")
     readers = option_readers(family)
-    found = entry.fields({"family": Entry.word, **_SHARED, **readers}, _EXAMPLE, f"{family} option")
+    found = entry.fields(
+        {"family": YamlEntry.word, **_SHARED, **readers}, _EXAMPLE, f"{family} option"
+    )
     del found["family"]
     options = {key: found.pop(key) for key in readers if key in found}
     if options.keys() - {"seed"}:
@@ -44,13 +46,13 @@ def _drawn(entry: Entry, name: Entry) -> Drawn:
     return Drawn(place=entry.place, family=family, options=options, **found)
 
 
-def _taken(entry: Entry, source: Entry) -> Taken:
+def _taken(entry: YamlEntry, source: YamlEntry) -> Taken:
     stock = stock_by_name()
     name, slash, part = source.word().partition("/")
     notebook = source.one_of(stock, "stock notebook", name)
     if slash:
         part = source.one_of(_parts(stock[notebook]), f"part of {notebook} called", part)
-    found = entry.fields({"from": Entry.word, **_SHARED}, _EXAMPLE)
+    found = entry.fields({"from": YamlEntry.word, **_SHARED}, _EXAMPLE)
     del found["from"]
     return Taken(place=entry.place, notebook=notebook, part=part, **found)
 
@@ -62,12 +64,12 @@ def _parts(notebook: Path) -> list[str]:
     return [x["grade_id"].removeprefix("check-") for x in cells if x.get("grade")]
 
 
-def _written(entry: Entry, _: Entry) -> Written:
-    found = entry.fields({"written": Entry.prose, "scheme": _scheme, **_SHARED}, _EXAMPLE)
+def _written(entry: YamlEntry, _: YamlEntry) -> Written:
+    found = entry.fields({"written": YamlEntry.prose, "scheme": _scheme, **_SHARED}, _EXAMPLE)
     return Written(place=entry.place, question=found.pop("written"), **found)
 
 
-def _scheme(entry: Entry) -> list[str]:
+def _scheme(entry: YamlEntry) -> list[str]:
     items = entry.items()
     points = [x.prose() for x in items]
     for item, point in zip(items, points, strict=True):
@@ -84,11 +86,11 @@ def _scheme(entry: Entry) -> list[str]:
     return points
 
 
-def _points(entry: Entry) -> float:
+def _points(entry: YamlEntry) -> float:
     points = number(entry)
     if "%" in entry.word() or not 0 <= points <= _MAX_POINTS:
         entry.refuse(f"points takes a number from 0 to {_MAX_POINTS}, not {quoted(entry.word())}.")
     return float(points)
 
 
-_SHARED: Readers = {"title": Entry.title, "text": Entry.prose, "points": _points}
+_SHARED: Readers = {"title": YamlEntry.title, "text": YamlEntry.prose, "points": _points}

@@ -5,7 +5,7 @@ import re
 import yaml
 
 from ...errors import CourseError
-from .entry import Entry
+from .entry import YamlEntry
 
 # This loader leaves every value as text, so 0042 is not 34 and 17:00 is not 1020. Only the one
 # in C takes a tab after a colon, or a question mark inside {…}.
@@ -19,7 +19,7 @@ _ADVICE = (
 )
 
 
-def parse(text: str, file: str) -> Entry:
+def parse(text: str, file: str) -> YamlEntry:
     """The whole of a file, whose name begins each message."""
     lines = _indented_by_spaces(text.splitlines())
     for number, line in enumerate(lines, 1):
@@ -37,7 +37,7 @@ def parse(text: str, file: str) -> Entry:
         raise CourseError(
             f"{file}, line {number}: YAML cannot read this ({error.problem}). {_ADVICE}"
         ) from None
-    return Entry(node or yaml.MappingNode("", []), "the file", file, lines)
+    return YamlEntry(node or yaml.MappingNode("", []), "the file", file, lines)
 
 
 def _indented_by_spaces(lines: list[str]) -> list[str]:
