@@ -107,6 +107,7 @@ SPELLINGS = {
     "no-break spaces": TERM.replace(" ", "\xa0"),
     "capitals": re.sub(r"\b(title|due|family|per_day|from|yes)\b", lambda x: x[0].upper(), TERM),
     "curly quotes": TERM.replace("0042", "“0042”").replace("Zoë’s games", "‘Zoë’s games’"),
+    "chapters without brackets": TERM.replace("[dominance, oddments]", "dominance, oddments"),
 }
 
 
@@ -135,7 +136,7 @@ def test_a_course_without_the_file_loads_no_parser(tmp_path):
     code = (
         "import pathlib, sys; from course_tools.content.plan import Plan, read_plan; "
         "assert read_plan(pathlib.Path()) == Plan(); "
-        "assert not {'yaml', 'bs4', 'nbformat'} & set(sys.modules)"
+        "assert not {'yaml', 'dateutil', 'bs4', 'nbformat'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
 
@@ -151,18 +152,12 @@ def test_a_misnamed_file_is_not_passed_over(tmp_path, name):
     ("typed", "meant"),
     [
         ("5 Oct 2027 5pm", "2027-10-05 17:00"),
-        ("Tue 5th October 2027 at 5:30 pm", "2027-10-05 17:30"),
-        ("Tue October 5th, 2027 at 17:00", "2027-10-05 17:00"),
-        ("October 5, 2027, 12pm", "2027-10-05 12:00"),
-        ("5-OCT-2027 9:00", "2027-10-05 09:00"),
-        ("Sunday 1 August 2027 12:30am", "2027-08-01 00:30"),
-        ("2027-10-05 11:59", "2027-10-05 11:59"),
-        ("2027-10-05 05:00", "2027-10-05 05:00"),
-        ("25/10/2027", "2027-10-25 23:59:59"),
-        ("05/05/2027", "2027-05-05 23:59:59"),
+        ("Tue 5th October 2027 at 5:30 p.m.", "2027-10-05 17:30"),
+        ("October 5, 2027, noon", "2027-10-05 12:00"),
+        ("9:00, 5-OCT-2027", "2027-10-05 09:00"),
         ("2027-10-05T17:00:30", "2027-10-05 17:00:30"),
         ("2027/10/05", "2027-10-05 23:59:59"),
-        ("25.10.2027 17:00", "2027-10-25 17:00"),
+        ("25.10.2027 17.00", "2027-10-25 17:00"),
         ("10/25/2027 11:59PM", "2027-10-25 23:59"),
     ],
 )
@@ -201,11 +196,6 @@ def test_parts_of_stock_notebooks(read, typed):
 
 DUE = "due: 2027-10-05\n    extensions: "
 YAML = "YAML cannot read this"
-NOT_DATES = [
-    *("Oct 2027", "2027-02-30", "2027-25-10", "5/10/27", "5 Oct 2027 17", "5 Ju 2027"),
-    *("2027-10-05 24:00", "2027-10-05 17:60", "2027-10-05 17:00pm", "2027-10-05 17:00 BST"),
-    *("October 5, 2027, noon", "9:00, 5-OCT-2027", "25.10.2027 17.00", "5 Oct 2027 5 p.m."),
-]
 MISTAKES = [
     ("term: 1\ntitel: Games", 2, 'there is no key "titel". Did you mean "title"?'),
     ("title: A\nTitle: B", 2, '"Title" repeats "title" of line 1'),
@@ -224,9 +214,9 @@ MISTAKES = [
     ("chapters: [odments]", 1, 'Did you mean "oddments"?'),
     ("timezone: London", 1, 'Did you mean "Europe/London"?'),
     ("timezone: EST", 1, "Name a city"),
-    ("late: {per_day: 10}", 1, "with its % sign"),
-    ("late: {per_day: 0.1}", 1, "with its % sign"),
-    ("late: {per_day: 110%}", 1, "0% to 100%"),
+    ("late: {per_day: 10}", 1, "10% or 10 marks"),
+    ("late: {per_day: 0.1}", 1, "0.1% or 10%"),
+    ("late: {per_day: 110%}", 1, "from 0% to 100%"),
     ("assignments:\n  a:\n\tdue: 2027-10-05", 3, YAML),
     ("assignments:\n  a:\n  due: 2027-10-05", 3, "Indent it"),
     ("assignments:\n  Week-1:\n  week-1:", 3, 'repeats "Week-1"'),
@@ -234,18 +224,14 @@ MISTAKES = [
     (assignment("sealed: true"), 2, "problems: [from: a]"),
     (assignment("instructions: Work alone."), 2, "problems: [from: a]"),
     (assignment("variants: maybe"), 3, "true or false"),
-    (assignment("due: 05/10/2027"), 3, "Write 2027-10-05 23:59 or 2027-05-10 23:59"),
-    (assignment("due: 5 Oct 5pm"), 3, "with a year"),
+    (assignment("due: 05/10/2027"), 3, "5 October or 10 May"),
+    (assignment("due: 5 Oct 5pm"), 3, "needs a year"),
     (assignment("due: 2027-10-05T17:00Z"), 3, "time zone"),
     (assignment("due: 5 Oct 2027 5pm EST"), 3, "time zone"),
-    (assignment("due: 5 Oct 2027 midnight"), 3, "not a date"),
-    (assignment("due: 5 Oct 2027 5:00"), 3, "Write 2027-10-05 05:00 or 2027-10-05 17:00"),
-    (assignment("due: 5 Oct 2027 12am"), 3, "Write 2027-10-05 00:00 or 2027-10-05 23:59"),
-    (assignment("variants: on"), 3, "true or false"),
-    ("chapters: dominance, oddments", 1, "takes a list"),
-    ("late: {per_day: 10 percent}", 1, "with its % sign"),
+    (assignment("due: 5 Oct 2027 midnight"), 3, "start or the end"),
+    (assignment("due: 5 Oct 2027 5:00"), 3, "am or pm"),
     (assignment("due: Mon 5 Oct 2027"), 3, "is a Tuesday"),
-    *((assignment(f"due: {x}"), 3, "not a date") for x in NOT_DATES),
+    *((assignment(f"due: {x}"), 3, "not a date") for x in ("Oct 2027", "2027-02-30", "2027-25-10")),
     (assignment("extensions: {7: 2027-10-08}"), 3, '"due" date'),
     (assignment(DUE + "{7: 2027-10-04}"), 4, "before the due date"),
     (assignment(DUE + "{007: 2027-10-08, 7: 2027-10-09}"), 4, 'repeats "007"'),

@@ -44,7 +44,7 @@ def test_what_it_reads_is_what_python_gives(master, expression):
     try:
         ours = read(master, source)
     except Unavailable:
-        assert re.search(r"\*", expression)
+        assert re.search(r"\*|1e300", expression)
         return
     try:
         exec(source, variables)

@@ -48,7 +48,7 @@ class Record:
         _TABLE.create(book.db.connection(), checkfirst=True)
         query = select(_TABLE.c.student, _TABLE.c.history).where(_TABLE.c.assignment == work.name)
         query = query.where(_TABLE.c.student == only) if only else query
-        self._saved: dict[str, str] = dict(book.db.execute(query).tuples().all())
+        self._saved = {row.student: row.history for row in book.db.execute(query)}
         self._held = gradebook.read_grades(book, work.name, only)
         self._changed: dict[str, Grades] = {}
         self.histories = {x: self._history(x, x in new) for x in self._held}

@@ -32,7 +32,11 @@ def _url(entry: YamlEntry) -> str:
 
 
 def _chapters(entry: YamlEntry) -> list[str]:
-    chosen = [x.one_of(chapters(), "chapter") for x in entry.items()]
+    valid = chapters()
+    if entry.is_text:
+        chosen = [entry.one_of(valid, "chapter", word) for word in entry.word().split(",")]
+    else:
+        chosen = [x.one_of(valid, "chapter") for x in entry.items()]
     if not chosen:
         entry.refuse("an empty list could mean no chapter or all. For all, leave out the key.")
     return list(dict.fromkeys(chosen))
@@ -43,10 +47,14 @@ def _late(entry: YamlEntry) -> float:
 
 
 def _share(entry: YamlEntry) -> float:
-    match = re.fullmatch(r"(\d*\.?\d+) ?%", entry.word()[:50])
+    match = re.fullmatch(r"(\d*\.?\d+) ?(%|per ?cent)?", entry.word()[:50])
     if not match or float(match[1]) > 100:
-        entry.refuse(f"per_day takes 0% to 100%, with its % sign, not {quoted(entry.word())}.")
-    return float(match[1]) / 100
+        entry.refuse(f"per_day takes a percentage from 0% to 100%, not {quoted(entry.word())}.")
+    size = float(match[1])
+    if size and not match[2]:
+        other = f"{100 * size:g}%" if size <= 1 else f"{size:g} marks"
+        entry.refuse(f"{match[1]} could mean {size:g}% or {other}. Write a percentage, with its %.")
+    return size / 100
 
 
 def _assignments(entry: YamlEntry) -> dict[str, Planned]:

@@ -1,20 +1,22 @@
-"""Deadlines, in a few spellings that have only one reading."""
+"""Deadlines, in any spelling that has only one reading."""
 
 import re
-from contextlib import suppress
 from datetime import date, datetime, time
 from zoneinfo import available_timezones
+
+from dateutil import parser
 
 from .entry import YamlEntry, quoted
 
 _END_OF_DAY = time(23, 59, 59)
-_MONTHS = "january february march april may june july august september october november december"
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
-_DEADLINE = re.compile(
-    r"(?:(?P<weekday>(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*) )?"
-    r"(?P<date>\w+[-/. ]\w+[-/. ]\d+)"
-    r"(?:(?: at | |t)(?P<time>\d\d?(?::\d\d){1,2}|\d\d?(?::\d\d)? ?[ap]m))?"
+_CLOCK = re.compile(
+    r"(?<![\d:.])\d\d?(?:(?:[:.]\d\d){0,2} ?[ap]\.?m\b\.?|(?::\d\d){1,2}|(?<= \d\d)[.h]\d\d$)",
+    re.IGNORECASE,
 )
+# After the time: Z, BST, +01:00, UTC+1 or Europe/London.
+_ZONE = re.compile(r" ?\(?([A-Za-z/_]+|[A-Za-z]*[+-]\d[\d:]*)\)?")
+_MIDNIGHT = re.compile(r"midnight|\b24:00|\b12([:.]00)? ?a\.?m", re.IGNORECASE)
+_WORDS = parser.parserinfo()
 
 
 def time_zone(entry: YamlEntry) -> str:
@@ -25,52 +27,45 @@ def time_zone(entry: YamlEntry) -> str:
 
 def deadline(entry: YamlEntry) -> datetime:
     """A date and a time. A date alone is the end of that day."""
+    text = " ".join(entry.word()[:100].split()).replace("–", "-")
+    text = re.sub(r"(?i)\b(12 ?)?noon\b", "12:00", text)
     shown = quoted(entry.word())
-    match = _DEADLINE.fullmatch(" ".join(entry.word().lower().replace(",", " ").split()))
-    days, times = (_days(match["date"]), _times(match["time"])) if match else ([], [])
-    if not (match and days and times):
+    if _MIDNIGHT.search(text):
+        entry.refuse(f"{shown} could be the start or the end of that day. Write 00:00 or 23:59.")
+    clock = _CLOCK.search(text)
+    if clock and _ZONE.fullmatch(text, clock.end()):
+        entry.refuse(f"{shown} has a time zone. Leave it out, and go by the course's own clock.")
+    if clock and re.fullmatch(r"[1-7]:\d\d", clock[0]):
+        entry.refuse(f"{shown} could be am or pm. Write 0{clock[0]} or {clock[0]}pm.")
+    day_text = re.sub(r"(?i)\bat\b|(?<=\d)T\b|[@()]", " ", _CLOCK.sub(" ", text, count=1)).strip(
+        " ,"
+    )
+    if not re.search(r"(?<!\d)2[01]\d\d", day_text):
+        entry.refuse(f"{shown} needs a year, in four digits, as in 2027-10-05 17:00.")
+    try:
+        day, *others = _days(day_text)
+        at = parser.parse(re.sub(r"[.h](?=\d)", ":", clock[0])).time() if clock else _END_OF_DAY
+    except (ValueError, ArithmeticError):
+        entry.refuse(f"{shown} is not a date and time. Write it as in 2027-10-05 17:00.")
+    for other in others:
         entry.refuse(
-            f"{shown} is not a date and time. Write it as in 2027-10-05 17:00, with a year and "
-            "no time zone."
+            f"{shown} could be {day.day} {day:%B} or {other.day} {other:%B}. "
+            f"Write {day} or {other}."
         )
-    first, *others = (datetime.combine(day, at) for day in days for at in times)
-    if others:
-        entry.refuse(
-            f"{shown} has two readings. Write {first:%Y-%m-%d %H:%M} or {others[0]:%Y-%m-%d %H:%M}."
-        )
-    if not _WEEKDAYS.split()[first.weekday()].startswith(match["weekday"] or ""):
-        entry.refuse(f"{shown} names the wrong day of the week: {first.date()} is a {first:%A}.")
-    return first
+    if any(_WORDS.weekday(x) not in (None, day.weekday()) for x in re.findall(r"\w+", text)):
+        entry.refuse(f"{shown} names the wrong day of the week: {day} is a {day:%A}.")
+    return datetime.combine(day, at)
 
 
 def _days(text: str) -> list[date]:
-    """The days that the text can mean. 2027-10-05 has its month first everywhere."""
-    a, b, c = re.split("[-/. ]", text)
-    days = []
-    for year, month, day in [(a, b, c)] if re.fullmatch(r"\d{4}", a) else [(c, b, a), (c, a, b)]:
-        if re.fullmatch(r"2[01]\d\d", year):
-            with suppress(ValueError, OverflowError):
-                days.append(date(int(year), _month(month), int(re.sub("st|nd|rd|th", "", day))))
-    return list(dict.fromkeys(days))
-
-
-def _month(text: str) -> int:
-    for number, name in enumerate(_MONTHS.split(), 1):
-        if len(text) >= 3 and name.startswith(text):
-            return number
-    return int(text)
-
-
-def _times(text: str | None) -> list[time]:
-    """The times that the text can mean."""
-    if text is None:
-        return [_END_OF_DAY]
-    hour, minute, second = [*map(int, re.findall(r"\d+", text)), 0, 0][:3]
-    if text.endswith("am") and (hour, minute) == (12, 0):
-        return [time(0), _END_OF_DAY]
-    if text.endswith("m"):
-        hours = [hour % 12 + 12 * text.endswith("pm")] if 1 <= hour <= 12 else []
-    else:
-        # Few deadlines fall before eight in the morning, so 5:00 may well be 5pm.
-        hours = [hour, hour + 12] if re.match("[1-7]:", text) else [hour]
-    return [time(x, minute, second) for x in hours if x < 24 and max(minute, second) < 60]
+    """The days that the text can mean, with day or month first. Raises ValueError."""
+    # dateutil reads a stray number as a time, and drops some that it cannot place.
+    numbers = re.findall(r"\d+", text)
+    if len(numbers) + any(map(_WORDS.month, re.findall(r"[A-Za-z]+", text))) != 3:
+        raise ValueError(text)
+    # 2027-10-05 has its month first everywhere.
+    orders = [False] if len(numbers[0]) == 4 else [True, False]
+    found = [parser.parse(text, dayfirst=x, ignoretz=True) for x in orders]
+    if any({*map(int, numbers)} - {x.year, x.month, x.day} or x.time() != time() for x in found):
+        raise ValueError(text)
+    return list(dict.fromkeys(x.date() for x in found))

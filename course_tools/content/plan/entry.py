@@ -14,7 +14,7 @@ from ...wording import listed
 _CURLY = re.compile(r"[“”„]([^“”„]*)[“”]|‘([^‘]*)’")
 # Inside double quotes, YAML reads the \t of \times as a tab and the \f of \frac as a new page.
 _LATEX_ESCAPE = re.compile(r"\\([abefrtvLNP][a-z]+|n(e|eq|u|ot|eg|abla)\b)")
-_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def quoted(text: str) -> str:

@@ -55,8 +55,7 @@ def started(command: list[str], folder: Path, environment: Mapping[str, str]) ->
             return process.memory_info().rss
         return 0
 
-    # Closing a pipe to a process that has been killed may fail.
-    with suppress(BrokenPipeError), process:
+    with process:
         yield Worker(process.stdin, process.stdout, kill, memory)
 
 
@@ -91,6 +90,8 @@ def connected(
     finally:
         connection.closed.set()
         watchdog.join()
+        with suppress(OSError):  # What the worker never read cannot be flushed.
+            worker.requests.close()
 
 
 class _Connection:

@@ -71,7 +71,6 @@ class Kernel:
         with theirs, suppress(OSError):  # With no server, the worker will be found not to start.
             socket.send_fds(self._control, [request], [theirs.fileno()])
         with (
-            suppress(BrokenPipeError),
             ours,
             ours.makefile("wb") as out,
             ours.makefile("rb") as back,
