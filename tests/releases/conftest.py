@@ -1,2 +1,2 @@
 # Stored releases are data: test_releases.py runs them.
-collect_ignore_glob = ["v[0-9]*"]
+collect_ignore_glob = ["v[0-9]*", "program.py"]

@@ -4,6 +4,7 @@ At a release, run `python tests/releases/snapshot.py tests/releases/vN`. The cla
 """
 
 import json
+import re
 import shutil
 import sys
 import tempfile
@@ -21,6 +22,13 @@ from course_tools.cli import main
 
 ROOT = Path(__file__).parents[2]
 NAME = "oddments"
+PLAN = f"""
+late: {{per_day: 10%}}
+assignments:
+  {NAME}:
+    due: 2027-10-05 17:00
+    extensions: {{1007: 2027-10-06 17:00}}
+"""
 
 
 def run(*words):
@@ -64,7 +72,26 @@ def grade_a_class():
     write_later_download(course)
     run("grade", NAME, "downloads/later.zip")
     run("grade", NAME, "--accept", "1004")
+    Path("course.yml").write_text(PLAN, encoding="utf-8")
+    for student in ("1002", "1007"):
+        Path("submitted", student, NAME, "timestamp.txt").write_text("2027-10-07 09:00:00")
+    run("mark", NAME, "--out", "marking")
+    save_marks("taken-in.csv", {"1007": 1})
+    run("grade", NAME, "--marks", "marking/taken-in.csv")
+    mark_by_hand("1007", "written", 2, "On appeal.")
+    run("grade", NAME)
+    save_marks("not-yet-taken-in.csv", {"1001": 1.5, "1004": 3, "1007": 1})
     return course
+
+
+def save_marks(file, scores):
+    """As the marking page saves them."""
+    page = Path("marking", f"mark-{NAME}.html").read_text(encoding="utf-8")
+    (question,) = json.loads(re.search(r'id="data"[^>]*>(.*?)</script>', page)[1])["questions"]
+    codes = {student: code for x in question["answers"] for code, student in x["owners"].items()}
+    rows = [f"{x},written,{y},From a marker,3,{NAME},{codes[x]}\n" for x, y in scores.items()]
+    header = "student_id,question,score,comment,out_of,assignment,work\n"
+    Path("marking", file).write_text(header + "".join(rows), encoding="utf-8")
 
 
 def store(target):

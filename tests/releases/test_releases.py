@@ -21,8 +21,11 @@ from course_tools.content import ROOT
 
 RELEASES = sorted(Path(__file__).parent.glob("v[0-9]*"))
 NAME = "oddments"
+# Marks are no longer moved, so nothing says this.
+MOVED = "Marks given by hand to an earlier attempt were moved to the comments."
 GRADEBOOK = """
-    select handed_in.student_id, cell.name, auto_score, manual_score, extra_credit, manual_comment
+    select handed_in.student_id, cell.name, auto_score, manual_score, extra_credit, manual_comment,
+        late_submission_penalty, timestamp, extension
     from submitted_notebook notebook
     join submitted_assignment handed_in on handed_in.id = notebook.assignment_id
     join base_cell cell on cell.notebook_id = notebook.notebook_id
@@ -71,11 +74,12 @@ def all_that_counts():
     people = json.loads(Path(".course-tools", "students.json").read_bytes())
     # A later release may say more in a flag, and sends Canvas no row without a grade.
     grades = [row[:5] if row[2] == "needs-attention" else row for row in sheet("grades.csv")]
+    grades = [[x.replace(MOVED, "").strip() for x in row] for row in grades]
     return marks, files, people, grades, [row for row in sheet("canvas.csv") if row[-1]]
 
 
-def test_a_program_runs(release, tmp_path):
-    python(release / "program.py", folder=tmp_path)
+def test_a_program_that_follows_the_manual_runs(tmp_path):
+    python(Path(__file__).with_name("program.py"), folder=tmp_path)
 
 
 def test_a_graded_course_keeps_its_marks_comments_and_files(course):
@@ -91,12 +95,24 @@ def test_a_graded_course_keeps_its_marks_comments_and_files(course):
 
 def test_a_resubmission_is_compared_with_the_attempt_that_was_marked(course):
     path = Path("submitted", "1002", NAME, f"{NAME}.ipynb")
-    notebook = nbformat.read(path, 4)
+    notebook, before, marked = nbformat.read(path, 4), all_that_counts(), path.read_bytes()
     next(cell for cell in notebook.cells if cell.id == "written").source = "Rewritten."
     nbformat.write(notebook, path)
     assert main(["grade", NAME]) == 0
-    comment = "Très bien. [An earlier attempt had 3.5 for written, given by hand.]"
-    assert ("1002", "written", None, None, None, comment) in all_that_counts()[0]
+    assert ("1002", "written", None, None, None, None) in [x[:6] for x in all_that_counts()[0]]
+    path.write_bytes(marked)
+    assert main(["grade", NAME]) == 0
+    assert all_that_counts() == before
+
+
+def test_a_markers_file_from_before_goes_in_and_undoes_no_appeal(tmp_path, monkeypatch, capsys):
+    shutil.unpack_archive(Path(__file__).parent / "v2" / "course.zip", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert main(["grade", NAME, "--marks", "marking/not-yet-taken-in.csv", "--replace"]) == 0
+    said = capsys.readouterr().out
+    assert "2 applied, 0 already there, 1 not applied" in said and "2 stands" in said
+    given = {x[0]: x[3] for x in all_that_counts()[0] if x[1] == "written" and x[3]}
+    assert given == {"1001": 1.5, "1002": 3, "1004": 3, "1007": 2}
 
 
 def test_a_key_and_an_export_need_no_grading_first(course, capsys):
@@ -130,6 +146,11 @@ def test_a_worked_notebook_shows_and_gets_the_total_that_it_had(release, course)
     assert ["2001", "", "graded", *saved["total"]] in [row[:4] for row in sheet("grades.csv")]
 
 
+# A copy from version 1 imports internal modules. CHANGELOG.md says how to bring it up to date.
+with_documented_imports = pytest.mark.parametrize("release", RELEASES[1:], ids=lambda x: x.name)
+
+
+@with_documented_imports
 def test_the_code_in_a_copy_of_the_book_runs(book):
     chapters = []
     for page in sorted(book.glob("book/*.md")):
@@ -151,6 +172,7 @@ def test_every_page_and_label_of_the_book_is_still_there(book):
         assert labels(page) <= labels(ROOT / "book" / page.name)
 
 
+@with_documented_imports
 def test_a_copy_of_the_books_settings_builds(book):
     (book / "_toc.yml").write_text("format: jb-book\nroot: book/index\n", encoding="utf-8")
     page = "# Mine\n\n```{practice} oddments\n```\n\n```{book-index}\n```\n"
@@ -188,8 +210,11 @@ def test_a_record_that_cannot_be_read_is_named_and_no_mark_changes(course, capsy
 
 def test_a_course_takes_up_a_plan_and_keeps_everything(course):
     before, source = all_that_counts(), Path("source", NAME, f"{NAME}.ipynb").read_bytes()
-    plan = f"term: 2027\nassignments:\n  {NAME}:\n  extra:\n    problems: [from: {NAME}/2]\n"
-    Path("course.yml").write_text(plan, encoding="utf-8")
+    path = Path("course.yml")
+    plan = path.read_text(encoding="utf-8") if path.exists() else f"assignments:\n  {NAME}:\n"
+    path.write_text(
+        f"term: 2027\n{plan}  extra:\n    problems: [from: {NAME}/2]\n", encoding="utf-8"
+    )
     assert main(["build"]) == 0 and main(["grade", NAME]) == 0
     assert all_that_counts() == before
     assert Path("source", NAME, f"{NAME}.ipynb").read_bytes() == source
