@@ -2,6 +2,7 @@
 
 import argparse
 import codecs
+import gc
 import io
 import os
 import pkgutil
@@ -32,6 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     _survive_narrow_encodings()
     # jsonschema would spend over a second importing this, for a format that no notebook uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # A command mostly imports and keeps, so frequent collection would find nothing to free.
+    gc.set_threshold(20_000)
     try:
         status = _run(argv)
         sys.stdout.flush()

@@ -1,6 +1,7 @@
 """The graded notebook, as nbgrader's formgrader shows it."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from textwrap import indent
 
@@ -12,6 +13,9 @@ from ...exercises.marking.marker import Marks
 from ..course.markdown import as_html_cell, pictures_in
 from ..course.results import CellResult, Result
 from .repair import is_students
+
+# Without variants, every student is shown the same problems.
+_bundle = lru_cache(maxsize=64)(mime_bundle)
 
 
 def for_formgrader(
@@ -37,7 +41,7 @@ def for_formgrader(
 
 
 def output_of(shown: Shown) -> NotebookNode:
-    return NotebookNode(output_type="display_data", data=mime_bundle(shown), metadata={})
+    return NotebookNode(output_type="display_data", data=_bundle(shown), metadata={})
 
 
 def _marks_shown(result: CellResult) -> list[NotebookNode]:
@@ -45,4 +49,5 @@ def _marks_shown(result: CellResult) -> list[NotebookNode]:
     # The last output is what nbgrader's own tools read as the cell's score.
     last = NotebookNode(output_type="execute_result", execution_count=None, metadata={})
     last["data"] = {"text/plain": repr(result.score)}
-    return [output_of(Marks(tuple(result.parts), names, result.note)), last]
+    marks = mime_bundle(Marks(tuple(result.parts), names, result.note))
+    return [NotebookNode(output_type="display_data", data=marks, metadata={}), last]

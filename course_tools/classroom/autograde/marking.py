@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from nbformat import NotebookNode, from_dict
@@ -122,7 +122,7 @@ def _problem_result(notebook: NotebookNode, name: str, check: Check, marks: Mark
         problem.title if check.number is None else f"{check.label}: {problem.title}",
         round(problem.points, 4),
         round(marks.score, 4),
-        statement=to_html(problem.posed(marks.names)),
+        statement=_statement(problem, check.number),
         work=work,
         note=marks.note,
         number="" if check.number is None else str(check.number),
@@ -130,6 +130,11 @@ def _problem_result(notebook: NotebookNode, name: str, check: Check, marks: Mark
         parts=list(marks.parts),
         used_solver=problem.kind == "method" and code.calls_solver(work),
     )
+
+
+@lru_cache(maxsize=64)
+def _statement(problem: Problem, number: int | None) -> str:
+    return to_html(problem.posed(problem.names(number)))
 
 
 def _work_on(variables: set[str], notebook: NotebookNode) -> str:

@@ -86,7 +86,7 @@ def _choose_between_answers(cells: list[NotebookNode], master: Master, found: Fi
     """Of the cells that set an answer, take the one run last; if none was run, the last.
 
     Where they differ, that is certain only if running the notebook from the top would give its
-    check the same one. A leftover `= ...` never wipes an answer, but is a doubt if it comes last.
+    check the same one. A leftover `= ...` never wipes an answer, but is flagged if it comes last.
     """
     elsewhere, settled, unsettled, work = [], list[str](), list[str](), _work(cells)
     blanked, places = [], {name_of(cell): i for i, cell in enumerate(cells)}
@@ -97,7 +97,7 @@ def _choose_between_answers(cells: list[NotebookNode], master: Master, found: Fi
         chosen = _run_last(rivals)
         if not name_of(chosen) and len(rivals) == 1:
             elsewhere.append(variable)
-        said = {id(x): _statements_setting(x.source, variable) for x in rivals}
+        said = {id(x): _statements_setting(x.source, variable) for x in rivals if rivals[1:]}
         if len(set(said.values())) > 1:
             check = places[master.owners[variable]] if variable in master.owners else len(cells)
             checked = [x for x in rivals if _index(cells, x) < check] or rivals
@@ -107,8 +107,9 @@ def _choose_between_answers(cells: list[NotebookNode], master: Master, found: Fi
         setting = [x for x in work if variable in code.assigned(x.source, placeholders=True)]
         if _run_last(setting) is not chosen:
             blanked.append(variable)
-        chosen.source = _without(chosen.source, variable, only_placeholders=True)
-        for later in work[_index(work, chosen) + 1 :]:
+        if "..." in chosen.source:
+            chosen.source = _without(chosen.source, variable, only_placeholders=True)
+        for later in setting[_index(setting, chosen) + 1 :]:
             later.source = _without(later.source, variable, only_placeholders=False)
     if elsewhere:
         found.notes.append(f"Found in a new cell: {', '.join(elsewhere)}.")
@@ -140,7 +141,7 @@ def _without(source: str, variable: str, only_placeholders: bool) -> str:
     """The code with the statements that set only this variable commented out."""
     tree, lines = code.parsed(source), source.split("\n")
     answered = not only_placeholders
-    for node in tree.body if tree and variable in source else ():
+    for node in tree.body if tree else ():
         is_placeholder = code.is_placeholder(node)
         if (
             answered

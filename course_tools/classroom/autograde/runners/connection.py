@@ -28,13 +28,17 @@ _OWN_MB = 300
 
 @dataclass
 class Worker:
-    """A process that runs worker.py. `provide` gives the folders that hold a module, if any do."""
+    """A process that runs worker.py. `provide` gives the folders that hold a module, if any do.
+
+    A cell's time limit is multiplied by the `slowness` of the worker's Python.
+    """
 
     requests: IO[bytes]
     replies: IO[bytes]
     kill: Callable[[], None]
     memory: Callable[[], int] = lambda: 0
     provide: Callable[[str], list[str]] = lambda module: []
+    slowness: float = 1
 
 
 @contextmanager
@@ -86,7 +90,7 @@ def connected(
             raise Unavailable(
                 "Python would not start, as when c.Grading.memory_mb is too low"
             ) from None
-        yield lambda cell: connection.ask(cell, settings.cell_seconds)
+        yield lambda cell: connection.ask(cell, settings.cell_seconds * worker.slowness)
     finally:
         connection.closed.set()
         watchdog.join()

@@ -45,6 +45,8 @@ mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
 compileall.compile_dir("/packages", quiet=2, rx=re.compile("/tests/"), invalidation_mode=mode)
 """
 _FETCH_SECONDS = 900
+# V8 would spend as long optimising Python as a notebook takes to run.
+_NO_OPTIMISER = "--no-wasm-tier-up,--no-wasm-dynamic-tiering"
 
 
 class Pyodide:
@@ -71,11 +73,12 @@ class Pyodide:
     @contextmanager
     def session(self, files: Mapping[Path, Path], code: str) -> Iterator[Session]:
         settings = self._settings
-        seconds = int(settings.total_seconds + settings.cell_seconds + _FETCH_SECONDS)
-        pages = f"--v8-flags=--wasm-max-mem-pages={16 * min(settings.memory_mb, 4096)}"
-        command = self._command(self._runtime, self._packages, pages, "serve", str(seconds))
+        seconds = int(settings.total_seconds + _FETCH_SECONDS)
+        pages = 16 * min(settings.memory_mb, 4096)
+        limits = f"--v8-flags=--wasm-max-mem-pages={pages},{_NO_OPTIMISER}"
+        command = self._command(self._runtime, self._packages, limits, "serve", str(seconds))
         with started(command, self._runtime, _environment(self._runtime)) as worker:
-            worker = replace(worker, provide=self._provide)
+            worker = replace(worker, provide=self._provide, slowness=3)
             with connected(worker, files, settings, self._cancelled, {}) as session:
                 yield session
 
