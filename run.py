@@ -1,7 +1,8 @@
 """Set the course up in .venv if need be, and run it. This needs nothing but Python.
 
 python run.py              read the book and work the exercises
-python run.py test [ARGS]  add the test tools, and run the tests; ARGS go to pytest
+python run.py test [ARGS]  add the test tools, and run the quick tests; ARGS go to pytest
+python run.py test --slow  run the other tests
 python run.py ARGS         run `course-tools ARGS`
 """
 
@@ -54,7 +55,8 @@ def main(arguments: list[str]) -> int:
         if needs_pandoc(arguments) and not shutil.which("pandoc"):
             set_up("exams")
         if arguments[:1] == ["test"]:
-            install_npm_packages()
+            if arguments[1:]:
+                install_npm_packages()
             os.chdir(ROOT)
             return become(["-m", "pytest", "-n", "auto", "--maxprocesses=8", *arguments[1:]])
         if arguments[:1] in ([], ["--no-browser"]):
@@ -169,7 +171,7 @@ def make_link_relative() -> None:
 
 
 def install_npm_packages() -> None:
-    """The browser tests use these, and say so themselves if they are missing."""
+    """The quick tests need none of these. The others and say so themselves if they are missing."""
     npm, done = shutil.which("npm"), ROOT / "node_modules" / "course-installed"
     wanted = (ROOT / "package.json").read_bytes()
     if npm and not (done.exists() and done.read_bytes() == wanted):

@@ -12,6 +12,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import ZipFile
 
 import psutil
 
@@ -19,6 +20,7 @@ from course_tools.classroom.assign.build import build_course
 from course_tools.classroom.course import Course, create_course
 from course_tools.classroom.course.folder import CONFIG_FILE
 from course_tools.classroom.sample_class import write_sample_class
+from course_tools.content.files import zipped
 
 # The first is the stock assignment. The second has three of its problems and two NumPy programs.
 TYPED, PROGRAMS = "oddments", "programs"
@@ -61,6 +63,15 @@ def timed(folder: Path, *commands: list[str], watch: bool = False) -> Timing:
     return Timing(time.perf_counter() - start, peak / 2**20)
 
 
+def import_numpy_in_each(download: Path) -> None:
+    """Some of the class leave the programs blank, and would otherwise need no sandbox."""
+    with ZipFile(download) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    stub, importing = b"def bounds_4(", rb"import numpy as np\ndef bounds_4("
+    assert all(stub in notebook for notebook in files.values())
+    download.write_bytes(zipped({name: x.replace(stub, importing) for name, x in files.items()}))
+
+
 class Bench:
     """Each run has a copy of one course, in a folder named by its label."""
 
@@ -76,6 +87,8 @@ class Bench:
         sample = write_sample_class(
             self.template, name, size, folder / "zip", damage=False, seed=self.seed
         )
+        if name == PROGRAMS:
+            import_numpy_in_each(sample.download)
         inputs = [str(sample.download), "--roster", str(sample.roster)]
         return timed(folder, ["course_tools", "grade", name, *inputs, *flags], watch=watch)
 
@@ -103,7 +116,7 @@ def main() -> None:
     }
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch), args.seed)
-        bench.ours("warm-up", PROGRAMS, 2, "--portable")
+        bench.ours("warm-up", PROGRAMS, 1, "--portable")
         print(f"| {args.size} submissions | `grade`, seconds | Plain nbgrader | Speed-up |")
         print("| --- | --- | --- | --- |")
         for name, ways in runs.items():

@@ -10,6 +10,31 @@ from filelock import FileLock
 from course_tools.errors import CourseError
 
 AXE = Path(__file__).resolve().parent.parent / "node_modules" / "axe-core" / "axe.min.js"
+SLOW_FIXTURES = {"browser", "site", "axe"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="run the slow tests, and not the others")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Run the quick tests or the slow ones. Tests that are asked for by name all run."""
+    for item in items:
+        if SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.slow)
+    slow = config.getoption("slow")
+    if slow or config.args_source != config.ArgsSource.ARGS:
+        left_out = [x for x in items if bool(x.get_closest_marker("slow")) != slow]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [x for x in items if bool(x.get_closest_marker("slow")) == slow]
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if not config.getoption("slow") and config.args_source != config.ArgsSource.ARGS:
+        terminalreporter.write_line(
+            "Left out: the tests that need a browser, LaTeX, LibreOffice, npm or a built book, and "
+            "the longest of the grader's. `python run.py test --slow` runs those."
+        )
 
 
 def _missing(reason: str) -> None:

@@ -7,7 +7,7 @@ from lite import student as a
 from nbclient import NotebookClient
 from web.reader import button, expect
 
-from course_tools.classroom.collect.files import cells_of
+from course_tools.classroom.autograde.repair.sent import cells_of
 from course_tools.content.chapters import chapter_title, chapters
 from course_tools.content.notebooks import source_notebooks
 from course_tools.content.paper import set_paper
