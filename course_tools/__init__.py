@@ -1,7 +1,7 @@
 """Solve, explain, draw and practise two-player zero-sum games.
 
 The helper itself is small: game.py, solving/ and plotting.py. methods/ writes out the working,
-exercises/ is the question bank, and classroom/ and site/ are for instructors.
+exercises/ is the question bank, and classroom/, sandbox/ and site/ are for instructors.
 """
 
 from . import games

@@ -22,7 +22,7 @@ def configure(config: "Config", config_file: str) -> None:
         config: The file's `c`.
         config_file: The file's `__file__`.
     """
-    # Every grading kernel imports this package, and must not wait for these.
+    # Commands that never open a course must not wait for these.
     from nbgrader.converters import GenerateAssignment
     from sqlalchemy import URL
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import CourseError
+from ..sandbox.choosing import Mode
 from .autograde.grading import autograde, load_results
-from .autograde.runners.sandbox import Mode, Sandbox
 from .collect.collecting import Collected, collect, on_file
 from .collect.lateness import lateness_warnings, record_dates
 from .collect.records import Records
@@ -45,7 +45,7 @@ def grade_class(
 ) -> Report:
     """Grade what is new in a download, or in submitted/, and bring every report up to date."""
     work, rows = Coursework(course, name), [row for path in marks for row in read_marks(path)]
-    with course.lock(say), Sandbox(course, mode, say) as sandbox:
+    with course.lock(say), course.sandbox(mode, say) as sandbox:
         keep_hand_marks(work)
         collected = collect(course, name, download, roster, column)
         if not collected.submissions and not collected.unmatched:

@@ -19,7 +19,6 @@ from ..content.files import write_atomic
 from ..errors import CourseError
 from .autograde.grading import Job, grade_notebook
 from .autograde.repair import find_work
-from .autograde.runners.sandbox import Sandbox
 from .collect.collecting import on_file
 from .collect.files import sent_files
 from .collect.records import Records
@@ -82,7 +81,7 @@ class Grade(NbGraderPreprocessor):
         (submission,) = on_file(course, work.name, _records(course), student).submissions
         master = course.master(work.name, names["notebook"])
         job = Job(work, master, submission, work.folder("submitted", student))
-        with Sandbox(course, "safe", self.log.warning) as sandbox:
+        with course.sandbox("safe", self.log.warning) as sandbox:
             nb, result = grade_notebook(job, sandbox)
         result.save(job.result_file)
         scored = scores_on_file(work, _records(course), student)

@@ -8,7 +8,7 @@ from . import PACKAGE
 from .files import files_under
 
 # Students need nothing from these, and the last holds the solutions.
-LEFT_OUT = {"content", "classroom", "site", "commands", "cli", "__main__", "material"}
+LEFT_OUT = {"content", "classroom", "site", "sandbox", "commands", "cli", "__main__", "material"}
 
 
 def student_files() -> dict[str, Path]:

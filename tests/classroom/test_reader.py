@@ -7,10 +7,10 @@ from classroom import submissions as s
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course_tools.classroom.autograde.runners.interface import Unavailable
-from course_tools.classroom.autograde.runners.reader import Reader
+from course_tools.classroom.autograde.reader import Reader
 from course_tools.exercises.answers.plain import to_plain
 from course_tools.exercises.notebook import ANSWERS_MIME
+from course_tools.sandbox.interface import Unavailable
 
 START = "from fractions import Fraction\na = 3\nb = [1, 2.5]\n"
 ATOMS = ["0", "2", "-7", "12", "0.25", "1e300", "'A'", "'1/3'", "a", "b", "c", "...", "None"]

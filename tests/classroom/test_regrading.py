@@ -3,10 +3,10 @@ from classroom import damage
 from classroom import submissions as s
 from sqlalchemy import Engine, event
 
-from course_tools.classroom.autograde.runners import connection
-from course_tools.classroom.autograde.runners.interface import Died, TimedOut
 from course_tools.cli import main
 from course_tools.errors import CourseError
+from course_tools.sandbox import connection
+from course_tools.sandbox.interface import Died, TimedOut
 
 
 def mark_by_hand(course, student="ann"):

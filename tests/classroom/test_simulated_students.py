@@ -16,12 +16,12 @@ from classroom import submissions as s
 from classroom.desk import clear_outputs
 
 from course_tools.classroom.assign.variants import turn_on_variants
-from course_tools.classroom.autograde.runners.interface import Unavailable
-from course_tools.classroom.autograde.runners.reader import Reader
-from course_tools.classroom.autograde.runners.sandbox import Sandbox
+from course_tools.classroom.autograde.reader import Reader
 from course_tools.classroom.course import Course, create_course
 from course_tools.classroom.sample_class import attempt, typed
 from course_tools.exercises.answers.functions import Function
+from course_tools.sandbox.choosing import Sandbox
+from course_tools.sandbox.interface import Unavailable
 
 STUDENTS = int(os.environ.get("COURSE_TOOLS_STUDENTS", 48))
 ASSIGNMENTS = ["oddments", "dominance", "linear-programming"]

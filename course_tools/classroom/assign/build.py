@@ -11,8 +11,8 @@ from ...content.markdown import when
 from ...content.package import package_digest
 from ...content.plan import Planned
 from ...errors import CourseError
+from ...sandbox.choosing import Sandbox
 from ...wording import counted, listed
-from ..autograde.runners.sandbox import Sandbox
 from ..collect.files import files_in
 from ..collect.lateness import loses_due_date, record_dates
 from ..course import Course, Coursework, stored
@@ -37,7 +37,7 @@ class Built:
 def build_course(course: Course, say: Callable[[str], None] = print) -> bool:
     """Whether every assignment is sound. One that is not keeps its earlier student copy."""
     planned, is_sound, unchanged = course.plan.assignments, True, list[str]()
-    with course.lock(say), Sandbox(course, "own code", say) as sandbox:
+    with course.lock(say), course.sandbox("own code", say) as sandbox:
         for name in dict.fromkeys([*planned, *course.assignments()]):
             try:
                 lines = _build(course, name, planned.get(name, _NO_ENTRY), sandbox)

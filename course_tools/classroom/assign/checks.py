@@ -11,9 +11,9 @@ from nbgrader.utils import is_solution
 from ...content import code
 from ...content.files import write_atomic
 from ...content.paper import name_of
+from ...sandbox.choosing import Sandbox
 from ...wording import score
 from ..autograde.grading import Job, grade_notebook
-from ..autograde.runners.sandbox import Sandbox
 from ..course import Coursework
 from ..course.master import Master
 from ..course.people import Person

@@ -13,13 +13,13 @@ from nbgrader.utils import is_grade
 from ...content import code
 from ...content.paper import is_total, name_of
 from ...exercises.notebook import ANSWERS_MIME
+from ...sandbox.choosing import Sandbox
+from ...sandbox.interface import Died, Reply, Runner, Session, Stopped, TimedOut, Unavailable
 from ..course.master import Master
 from ..flags import Code, Ungradable
 from .outputs import error_output, safe_outputs
+from .reader import Reader
 from .repair import Repaired, is_students
-from .runners.interface import Died, Reply, Runner, Session, Stopped, TimedOut, Unavailable
-from .runners.reader import Reader
-from .runners.sandbox import Sandbox
 
 
 @dataclass

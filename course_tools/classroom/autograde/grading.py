@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 from ...content.files import write_atomic
 from ...content.package import package_digest
 from ...errors import CourseError
+from ...sandbox.choosing import Sandbox
 from ..collect.files import TIMESTAMP, sent_files, stamp_in, time_in
 from ..course import Coursework
 from ..course.master import Master
@@ -24,7 +25,6 @@ from .execute import execute
 from .formgrader import for_formgrader
 from .marking import mark
 from .repair import find_work
-from .runners.sandbox import Sandbox
 
 _MAX_FILES, _MAX_FILE_BYTES = 100, 20 * 2**20
 # With macOS's usual limit of 256 open files, there is room for this many.

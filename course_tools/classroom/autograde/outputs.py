@@ -10,7 +10,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from .runners.interface import Reply
+from ...sandbox.interface import Reply
 
 _MAX_TEXT = 20_000
 _MAX_OUTPUTS = 40

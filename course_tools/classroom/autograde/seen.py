@@ -20,8 +20,8 @@ from ...game import Game
 from ...wording import listed, score
 from ..course.master import Master
 from ..flags import Code, Flag
+from .reader import evaluate
 from .repair.sent import Cell
-from .runners.reader import evaluate
 
 # The marks for the answers that a check cell handed in, against any problem.
 Marker = Callable[[str, Problem], Marks]

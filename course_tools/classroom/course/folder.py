@@ -25,10 +25,11 @@ from ...content.paper import name_of
 from ...content.plan import Plan, read_plan
 from ...content.student_copy import QUIET_LOG
 from ...errors import CourseError
+from ...sandbox.choosing import Mode, Sandbox
+from ...sandbox.settings import Grading
 from ...wording import listed
 from .gradebook import checksums, faults_explained, is_in_use
 from .master import Master
-from .settings import Grading
 
 CONFIG_FILE = "nbgrader_config.py"
 SECRET_FILE = ".course-tools/secret"
@@ -103,6 +104,9 @@ class Course:
                 yield
         finally:
             lock.release()
+
+    def sandbox(self, mode: Mode, say: Callable[[str], None]) -> Sandbox:
+        return Sandbox(self.settings, self.root, mode, say)
 
     def folder(self, step: str, student_id: str, name: str) -> Path:
         """A student's folder for an assignment at a step: submitted, autograded or feedback."""

@@ -7,7 +7,7 @@ from datetime import datetime
 from ....errors import CourseError
 from ....reading.file_formats import decode
 from ....wording import listed
-from ...course.people import Identity, folded
+from ...course.people import folded
 from .columns import Column, choose, grades_for
 from .sheets import Export, Marked, Sheet, Verbatim, as_id
 from .uploads import File, IsKnown, Upload, matching
@@ -39,7 +39,7 @@ def uploads(files: Sequence[File], is_known: IsKnown) -> list[Upload]:
             f"The download mixes {listed(sorted(x[:-1] for x in titles))}. Give one assignment's "
             "files at a time."
         )
-    title = titles.pop() if titles else _title({found[1] for _, found in matches}, is_known)
+    title = titles.pop() if titles else _title({found[1] for _, found in matches})
     taken = []
     for file, found in matches:
         try:
@@ -56,18 +56,12 @@ def is_named(file: File) -> bool:
     return bool(_NAME.search("/".join(file.path)))
 
 
-def _title(heads: Collection[str], is_known: IsKnown) -> str:
+def _title(heads: Collection[str]) -> str:
     """With no receipt to say so: the only start that leaves usernames, or else nothing."""
     first = min(heads, default="")
     starts = [first[: cut.end()] for cut in re.finditer("_", first)]
     starts = [x for x in starts if all(h.startswith(x) and " " not in h[len(x) :] for h in heads)]
-    if len(starts) == 1:
-        return starts[0]
-    known = {x: sum(is_known(Identity({"login": h[len(x) :]})) for h in heads) for x in starts}
-    fitting = [x for x in starts if known[x]]
-    # One known `lee` proves no later cut: the file may be from a newcomer, `ann_lee`.
-    is_proved = len(fitting) == 1 and (fitting[0] == starts[0] or known[fitting[0]] > 1)
-    return fitting[0] if is_proved else ""
+    return starts[0] if len(starts) == 1 else ""
 
 
 def export_key(header: Sequence[str], meanings: Mapping[str, int]) -> str:

@@ -16,15 +16,15 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from ....content import pyodide
-from ....content.cache import cache_folder, cached
-from ....content.files import write_atomic
-from ....content.package import package_digest, student_files
-from ....errors import CourseError
-from ...course.settings import Grading
+from ..content import pyodide
+from ..content.cache import cache_folder, cached
+from ..content.files import write_atomic
+from ..content.package import package_digest, student_files
+from ..errors import CourseError
 from .connection import connected, started
 from .interface import Session, Unavailable
 from .kernel import environment
+from .settings import Grading
 
 _HERE = Path(__file__).parent
 # IPython and all that its shell imports, in any version. They are pure Python.

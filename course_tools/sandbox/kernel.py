@@ -13,10 +13,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .... import content
-from ...course.settings import Grading
+from .. import content
 from .connection import MB, Worker, connected, started
 from .interface import Session, Unavailable
+from .settings import Grading
 
 _SCRATCH = "/run/scratch"
 _SYSTEM = "/usr /bin /sbin /lib /lib32 /lib64 /nix/store /var/cache/fontconfig"

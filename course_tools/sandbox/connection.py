@@ -14,9 +14,9 @@ from typing import IO, Any
 
 import psutil
 
-from ....exercises.notebook import TRIAL_VARIABLE
-from ...course.settings import Grading
+from ..exercises.notebook import TRIAL_VARIABLE
 from .interface import Died, Reply, Session, Stopped, TimedOut, Unavailable
+from .settings import Grading
 
 MB = 2**20
 _START_SECONDS = 120

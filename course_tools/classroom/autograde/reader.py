@@ -15,12 +15,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ....content import code
-from ....content.paper import name_of
-from ....exercises.notebook import ANSWERS_MIME
-from ....exercises.student import Student
-from ...course.master import Master
-from .interface import Reply, Session, Unavailable
+from ...content import code
+from ...content.paper import name_of
+from ...exercises.notebook import ANSWERS_MIME
+from ...exercises.student import Student
+from ...sandbox.interface import Reply, Session, Unavailable
+from ..course.master import Master
 
 _MAX_CHARACTERS, _MAX_ITEMS, _MAX_BITS, _MAX_POWER = 10_000, 500, 512, 64
 _OPERATIONS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.Pow: "pow"}

@@ -6,10 +6,10 @@ from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from pathlib import Path
 from typing import Literal
 
-from ...course import Course
 from .interface import Runner, Session, Unavailable
 from .kernel import Kernel, Unprotected
 from .pyodide import Pyodide
+from .settings import Grading
 
 # "own code" is for the instructor's solutions, which need no protection and may need any package.
 Mode = Literal["safe", "portable", "no sandbox", "own code"]
@@ -20,9 +20,11 @@ _UNPROTECTED = "No sandbox: students' code can reach the network and your files,
 class Sandbox(ExitStack):
     """A runner that several threads may share. `cancelled` stops whatever they are running."""
 
-    def __init__(self, course: Course, mode: Mode, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, settings: Grading, course: Path, mode: Mode, say: Callable[[str], None]
+    ) -> None:
         super().__init__()
-        self.settings, self._root, self._mode, self._say = course.settings, course.root, mode, say
+        self.settings, self._root, self._mode, self._say = settings, course, mode, say
         self.cancelled, self._choosing = threading.Event(), threading.Lock()
         self._chosen: Runner | Unavailable | None = None
 
