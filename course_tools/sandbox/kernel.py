@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from .. import content
+from ..content.cache import cache_folder
 from .connection import MB, Worker, connected, started
 from .interface import Session, Unavailable
 from .settings import Grading
@@ -90,10 +91,12 @@ class Unprotected:
     def session(self, files: Mapping[Path, Path], code: str) -> Iterator[Session]:
         command = [sys.executable, "-P", "-m", f"{__package__}.worker"]
         limits = {} if sys.platform == "win32" else _limits(self._settings)
+        # Otherwise each process would search the machine for fonts.
+        fonts = {"MPLCONFIGDIR": str(cache_folder() / "matplotlib")}
         with TemporaryDirectory(ignore_cleanup_errors=True) as home:
             (folder := Path(home, "work")).mkdir()
             with (
-                started(command, folder, environment(home)) as worker,
+                started(command, folder, environment(home) | fonts) as worker,
                 connected(worker, files, self._settings, self._cancelled, limits) as session,
             ):
                 yield session
@@ -113,13 +116,14 @@ def environment(home: str) -> dict[str, str]:
 
 
 def _limits(settings: Grading) -> dict[str, int]:
-    return {
+    limits = {
         "RLIMIT_CORE": 0,
         "RLIMIT_FSIZE": settings.file_mb * MB,
-        "RLIMIT_AS": settings.memory_mb * MB,
         # This ends an endless loop even if the grader has been killed.
         "RLIMIT_CPU": int(settings.total_seconds + settings.cell_seconds) + 1,
     }
+    # A process on macOS maps far more than it uses, so there the grader watches what it uses.
+    return limits | ({"RLIMIT_AS": settings.memory_mb * MB} if sys.platform == "linux" else {})
 
 
 def _library_folders() -> list[str]:

@@ -167,7 +167,7 @@ def _set_up(files: dict[str, str], environment: dict[str, str], limits: dict[str
     for name, most in limits.items():
         import resource
 
-        with suppress(ValueError):  # The limit is lower already, or macOS does not have it.
+        with suppress(ValueError):  # The limit is lower already.
             resource.setrlimit(getattr(resource, name), (most, most))
 
 

@@ -156,11 +156,13 @@ def test_code_that_no_sandbox_can_run_is_flagged_and_typed_answers_are_marked(
 
 @pytest.mark.parametrize("mode", ["safe", "portable"])
 def test_a_statement_past_a_limit_costs_only_itself(course, mode):
-    course = s.configure(course, "c.Grading.cell_seconds = 2", "c.Grading.memory_mb = 1024")
+    course = s.configure(
+        course, "c.Grading.cell_seconds = 2", "c.Grading.memory_mb = 512", "c.Grading.output_mb = 1"
+    )
     statements = {
         "power": ("x = 9**9**9", "ran for more than 2 seconds"),
         "list": ("x = [0] * 10**11", "Error in answer-1"),
-        "hoard": ("x = [b'x' * 2**26 for _ in range(99)]", "MemoryError in answer-1"),
+        "hoard": ("x = [bytes(2**26) for _ in range(99)]", "MemoryError in answer-1"),
         "flood": ("while True: print('x' * 999)", "printed without end"),
         "depth": ("def f(): f()\nf()", "RecursionError in answer-1"),
     }

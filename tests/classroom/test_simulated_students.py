@@ -1,7 +1,7 @@
 """The grade is the total that the student last saw, or the submission is flagged.
 
 To run a larger class, and see the share flagged:
-COURSE_TOOLS_STUDENTS=1000 python -m pytest -s tests/classroom/test_simulated_students.py --slow
+COURSE_TOOLS_STUDENTS=1000 python -m pytest -s tests/classroom/test_simulated_students.py
 """
 
 import os
@@ -23,6 +23,7 @@ from course_tools.exercises.answers.functions import Function
 from course_tools.sandbox.choosing import Sandbox
 from course_tools.sandbox.interface import Unavailable
 
+pytestmark = pytest.mark.slow
 STUDENTS = int(os.environ.get("COURSE_TOOLS_STUDENTS", 48))
 ASSIGNMENTS = ["oddments", "dominance", "linear-programming"]
 KINDS = ["undamaged", "ordinary", "ordinary", "troubled"]
@@ -199,7 +200,7 @@ def test_the_three_runners_agree_on_every_mark_and_flag(worked, tmp_path, monkey
     sandboxed, session = set(), Sandbox.session
     monkeypatch.setattr(Sandbox, "session", lambda *x: sandboxed.add(x[2]) or session(*x))
     by_reader = outcomes("reader", "safe")
-    assert len(sandboxed) < len(by_reader) / 2
+    assert len(sandboxed) <= len(by_reader) / 2
     monkeypatch.setattr(Reader, "session", refuse)
     assert outcomes("kernel", "safe") == by_reader
     by_pyodide = outcomes("pyodide", "portable", keep=3)

@@ -169,10 +169,11 @@ def test_a_large_photo_is_made_small_and_upright():
 
 
 def test_the_marker_sees_lost_asterisks_and_a_comment_that_will_stay(course):
-    Path("m.csv").write_text(f"{HEADER}ann,{QUESTION},2,Old remark\n")
-    run(course, "grade", NAME, "--marks", "m.csv")
     hand_in(course, "ann", "It is 2*3*4.")
     run(course, "grade", NAME)
+    with course.gradebook() as book:
+        book.find_comment(QUESTION, NAME, NAME, "ann").manual_comment = "Old remark"
+        book.db.commit()
     run(course, "mark", NAME, "--out", "out")
     shown = {x["student"]: x["html"] for x in page_data(PAGE)["questions"][0]["answers"]}
     assert "<details open><summary>As typed</summary><pre>It is 2*3*4." in shown["ann"]

@@ -105,6 +105,16 @@ def test_a_resubmission_is_compared_with_the_attempt_that_was_marked(course):
     assert all_that_counts() == before
 
 
+def test_no_mark_is_lost_if_the_source_is_unsound_at_the_first_run(course):
+    before, path = all_that_counts(), Path("source", NAME, f"{NAME}.ipynb")
+    notebook, sound = nbformat.read(path, 4), path.read_bytes()
+    notebook.cells = [cell for cell in notebook.cells if cell.id != "written"]
+    nbformat.write(notebook, path)
+    assert main(["grade", NAME]) == 1
+    path.write_bytes(sound)
+    assert main(["grade", NAME]) == 0 and all_that_counts() == before
+
+
 def test_a_markers_file_from_before_goes_in_and_undoes_no_appeal(tmp_path, monkeypatch, capsys):
     shutil.unpack_archive(Path(__file__).parent / "v2" / "course.zip", tmp_path)
     monkeypatch.chdir(tmp_path)

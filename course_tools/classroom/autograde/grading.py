@@ -170,5 +170,9 @@ def _not_handed_in(job: Job) -> Result:
     flag = Flag(
         Code.MISSING_NOTEBOOK, file, f"An earlier attempt had {file}, which may still be meant."
     )
-    was_there = earlier and (any(x.score != 0 for x in earlier.cells) or earlier.flags)
+    was_flagged = {Code.MISSING_NOTEBOOK, Code.EARLIER_FORMAT}
+    was_there = earlier and (
+        any(x.score != 0 for x in earlier.cells)
+        or any(x.code in was_flagged for x in earlier.flags)
+    )
     return Result([flag] if was_there else [], [f"{file} was not handed in."], cells)

@@ -18,7 +18,7 @@ from ..course import Coursework, gradebook
 from ..course.gradebook import Grades, Mark
 from ..submission import Submission
 from .history import HandMark, History, Version
-from .upgrade import adopted, was_accepted
+from .upgrade import adopt, was_accepted
 
 _TABLE = Table(
     "course_tools_history",
@@ -51,8 +51,10 @@ class Record:
         self._saved = {row.student: row.history for row in book.db.execute(query)}
         self._held = gradebook.read_grades(book, work.name, only)
         self._changed: dict[str, Grades] = {}
-        self.histories = {x: self._history(x, x in new) for x in self._held}
+        self.histories = {x: self._history(x) for x in self._held}
         for student, grades in self._held.items():
+            if student not in new:
+                adopt(work, self.histories[student], grades)
             self._note_formgrader(self.histories[student], grades)
 
     def accept(self, submission: Submission) -> None:
@@ -105,11 +107,9 @@ class Record:
             gradebook.write_grades(self._book, name, self._changed)
         db.commit()
 
-    def _history(self, student: str, is_new: bool) -> History:
-        if student not in self._saved and is_new:
-            return History(self.work.name, student, row=self._held[student].row)
+    def _history(self, student: str) -> History:
         if student not in self._saved:
-            return adopted(self.work, student, self._held[student])
+            return History(self.work.name, student, row=self._held[student].row)
         try:
             history = msgspec.json.decode(self._saved[student], type=History)
         except msgspec.DecodeError as error:

@@ -12,14 +12,17 @@ from ..submission import Submission
 from .history import HandMark, History
 
 
-def adopted(work: Coursework, student: str, grades: Grades) -> History:
-    """It ties each row of the gradebook to the work last graded, and then takes in its marks."""
-    history, result = History(work.name, student, row=grades.row), work.saved_result(student)
+def adopt(work: Coursework, history: History, grades: Grades) -> None:
+    """Tie each row of the gradebook that the history lacks to the work that was last graded."""
+    student = history.student
+    if not (lacking := (grades.marks.keys() & work.points.keys()) - history.shown.keys()):
+        return
+    result = work.saved_result(student)
     cells = {cell.name: cell for cell in result.cells} if result else {}
     attempt = result.attempt if result else work_digest(work.folder("submitted", student))
     saved = {x.name: _stored(work.result_file(x, student)) for x in work.masters}
     taken_in = _taken_in(work.course.record(work.name, "taken-in.json"))
-    for key, question in work.questions.items():
+    for key, question in ((x, work.questions[x]) for x in sorted(lacking)):
         cell, stored = cells.get(key), saved[question.master.name]
         revision = stored.get("revisions", {}).get(question.name, 0)
         version = history.version(key, cell, attempt, revision)
@@ -30,7 +33,6 @@ def adopted(work: Coursework, student: str, grades: Grades) -> History:
         version.marks += [HandMark(x, None, said or "", out_of, True) for x, said in rows]
         version.marks += [HandMark()] * bool(rows)
         history.shown[key] = version.code, HandMark(out_of=out_of)
-    return history
 
 
 def was_accepted(work: Coursework, submission: Submission, held: Grades) -> bool:

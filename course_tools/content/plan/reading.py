@@ -1,6 +1,7 @@
 """Finding and opening course.yml."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from ...errors import CourseError
@@ -20,11 +21,16 @@ def read_plan(folder: Path) -> Plan:
     for misnamed in sorted(set(found) - {PLAN_FILE}):
         advice = "Keep only one, under that name." if PLAN_FILE in found else "Rename it."
         raise CourseError(f"{folder / misnamed} is not read: only {PLAN_FILE} is. {advice}")
-    # Every grading command comes here, and a course without the file needs none of this.
+    return _parsed(_text(folder / PLAN_FILE))
+
+
+@lru_cache(maxsize=1)
+def _parsed(text: str) -> Plan:
+    # A course without the file need not wait for these.
     from .course import plan
     from .syntax import parse
 
-    return plan(parse(_text(folder / PLAN_FILE), PLAN_FILE))
+    return plan(parse(text, PLAN_FILE))
 
 
 def _text(path: Path) -> str:
