@@ -27,6 +27,7 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", x).lower().replace(" ", "-") for x in headings]
 
 
+@pytest.mark.slow
 def test_the_recipe_for_a_family_changes_one_file_and_reaches_everyone(tmp_path):
     recipe = (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8")
     module, code = re.search(r"(?s)here `(\S+\.py)`.*?```python\n(.*?)```", recipe).groups()

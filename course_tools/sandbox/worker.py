@@ -12,6 +12,7 @@ import os
 import random
 import sys
 from contextlib import suppress
+from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -121,9 +122,8 @@ class _AskForModule:
 
 def prepare() -> InteractiveShell:
     """All that is the same for every submission, and so is done before a fork or a snapshot."""
-    from course_tools.exercises import names
-
-    names()
+    # In Pyodide this file stands outside the package, so it has no relative imports.
+    import_module("course_tools.exercises").names()
     config = Config(HistoryManager={"enabled": False})
     shell = _Shell.instance(config=config, displayhook_class=_Results, display_pub_class=_Displays)
     # Grading installs nothing, and always draws plots inline.

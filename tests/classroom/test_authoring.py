@@ -4,8 +4,10 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 from classroom import submissions as s
 
+pytestmark = pytest.mark.slow
 MANUAL = (Path(__file__).parents[2] / "docs" / "authoring.md").read_text(encoding="utf-8")
 ASK, ANSWER, CHECK, FAMILY, ASK_FAMILY = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 

@@ -28,6 +28,7 @@ def test_a_folder_with_files_in_it_is_left_alone(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 
 
+@pytest.mark.slow
 def test_a_course_may_have_a_percent_sign_in_its_path(tmp_path):
     course = create_course(tmp_path / "My%20course 100%", [s.NAME])
     s.submit(course, "ann", s.solved(course))
@@ -38,6 +39,7 @@ def test_a_course_may_have_a_percent_sign_in_its_path(tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
 @pytest.mark.parametrize("options", ["", "--portable"])
+@pytest.mark.slow
 def test_many_workers_keep_within_a_low_limit_on_open_files(course, options):
     students = [f"s{k}" for k in range(8)]
     for student in students:

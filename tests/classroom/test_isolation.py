@@ -123,6 +123,7 @@ def with_code(course, code):
     return notebook
 
 
+@pytest.mark.slow
 def test_a_broken_bubblewrap_gives_way_to_pyodide_in_stock_nbgrader_too(
     course, tmp_path, monkeypatch
 ):
@@ -155,6 +156,7 @@ def test_code_that_no_sandbox_can_run_is_flagged_and_typed_answers_are_marked(
 
 
 @pytest.mark.parametrize("mode", ["safe", "portable"])
+@pytest.mark.slow
 def test_a_statement_past_a_limit_costs_only_itself(course, mode):
     course = s.configure(
         course, "c.Grading.cell_seconds = 2", "c.Grading.memory_mb = 512", "c.Grading.output_mb = 1"
@@ -173,6 +175,7 @@ def test_a_statement_past_a_limit_costs_only_itself(course, mode):
         assert statements[student][1] in graded.note
 
 
+@pytest.mark.slow
 def test_a_package_that_cannot_be_had_is_flagged_if_marks_may_hang_on_it(course):
     for student, value in (("right", "17/7"), ("needy", "scipy.sqrt(2)")):
         notebook = s.solved(course)
@@ -250,6 +253,7 @@ def test_no_script_of_the_students_reaches_the_formgrader(course):
         assert cell["cell_type"] == "code" or "<script" not in cell["source"]
 
 
+@pytest.mark.slow
 def test_plots_and_scipy_work_while_grading(course):
     code = "import scipy.optimize\nplot([[7, 2], [-1, 6]]);"
     s.submit(course, "ann", s.insert(s.solved(course), "setup", s.new_cell(code)))

@@ -9,6 +9,7 @@ from classroom import submissions as s
 from course_tools.classroom.course import Course
 from course_tools.classroom.grade import grade_class
 
+pytestmark = pytest.mark.slow
 AUTOTESTS = """
 python3:
   setup: ""

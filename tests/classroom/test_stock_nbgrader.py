@@ -13,6 +13,7 @@ from course_tools.classroom.sample_class import sample_notebook
 from course_tools.content.notebooks import source_notebooks
 from course_tools.content.paper import set_paper
 
+pytestmark = pytest.mark.slow
 ASSIGNMENTS = [path.stem for path in source_notebooks()]
 
 
@@ -48,16 +49,28 @@ def whole_course(tmp_path_factory):
     return create_course(tmp_path_factory.mktemp("whole") / "course")
 
 
-@pytest.mark.parametrize("name", ASSIGNMENTS)
-def test_reference_blank_and_half_right(whole_course, name):
-    course, full = whole_course, s.full_marks(whole_course, name)
-    half = list(full)[: len(full) // 2]
-    s.submit(course, "reference", s.load(course.master(name).path), name)
-    s.submit(course, "blank", s.blank(course, name), name)
-    answered = [check.replace("check", "answer") for check in half]
-    s.submit(course, "half", s.solved(course, name, only=answered), name)
-    log = s.nbgrader(course, "autograde", name)
+def first_half(course, name):
+    checks = list(s.full_marks(course, name))
+    return checks[: len(checks) // 2]
+
+
+@pytest.fixture(scope="module")
+def autograded(whole_course):
+    """Three students' work on every assignment, graded by one command."""
+    course = whole_course
+    for name in ASSIGNMENTS:
+        s.submit(course, "reference", s.load(course.master(name).path), name)
+        s.submit(course, "blank", s.blank(course, name), name)
+        answered = [check.replace("check", "answer") for check in first_half(course, name)]
+        s.submit(course, "half", s.solved(course, name, only=answered), name)
+    log = s.nbgrader(course, "autograde", "*")
     assert "(repaired)" not in log and "(needs-attention)" not in log, log
+    return course
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_reference_blank_and_half_right(autograded, name):
+    course, full, half = autograded, s.full_marks(autograded, name), first_half(autograded, name)
     plots = s.marks(course, "blank", name).keys() - full
     assert s.marks(course, "reference", name) == full | dict.fromkeys(plots)
     assert s.marks(course, "blank", name) == dict.fromkeys([*full, *plots], 0)

@@ -43,7 +43,8 @@ def test_copied_answers_under_ones_own_id_lose_marks(varied):
 def test_another_id_on_record_will_do_but_none_is_flagged(varied, capsys):
     s.submit(varied, "1001", sample_notebook(varied, s.NAME, "0042"))
     s.submit(varied, "1002", sample_notebook(varied, s.NAME, ""))
-    results = s.grade(varied, aliases={"1001": ["42"]})
+    (roster := varied.root / "roster.csv").write_text("student_id,username\n1001,42\n1002,bo\n")
+    results = s.grade(varied, roster=roster)
     assert results["1001"].status == "graded"
     assert "a blank id" in results["1002"].notes[0]
     assert main(["key", s.NAME, "--course", str(varied.root), "--student", "1001"]) == 0

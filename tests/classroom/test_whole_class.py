@@ -42,7 +42,7 @@ def graded(built, name, sample, folder):
 
 @pytest.mark.parametrize(
     ("name", "size"),
-    [("typed", 60), ("programs", 5), pytest.param("programs", 60, marks=pytest.mark.slow)],
+    [("typed", 60), pytest.param("programs", 60, marks=pytest.mark.slow)],
 )
 def test_a_class_gets_the_same_marks_every_way(built, tmp_path, request, name, size):
     sample = write_sample_class(built, name, size, tmp_path)

@@ -201,6 +201,7 @@ def test_lateness_and_its_penalty(course, work, make_zip, sheet, automatic):
     assert f"Late by 2 hours, with a penalty of {automatic:g}." in sheet(course)["late"]["note"]
 
 
+@pytest.mark.slow
 def test_the_exchange_carries_work_in_and_feedback_out(course, work, tmp_path, sheet, automatic):
     def nbgrader(*words: str, folder=course.root) -> None:
         settings = [f"--Exchange.root={course.root / 'exchange'}", "--course=lms-course"]
@@ -234,6 +235,7 @@ def test_a_second_grader_waits_and_then_says_why_it_stops(course, make_zip, monk
     assert len(grade_class(course, "oddments", download).submissions) == 1
 
 
+@pytest.mark.slow
 def test_a_locked_gradebook_is_one_clear_line(course, make_zip, capsys):
     download = make_zip({"a_1_10_work.pdf": "%PDF"})
     words = ["grade", "oddments", str(download), "--course", str(course.root)]
@@ -278,6 +280,7 @@ main(sys.argv[2:])
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGKILL")
+@pytest.mark.slow
 def test_killed_runs_end_in_the_same_sheets(
     course, template, work, make_zip, make_roster, tmp_path
 ):

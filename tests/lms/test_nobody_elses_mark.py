@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import dataclass
 from random import Random
 
@@ -17,7 +18,7 @@ from lms import importers
 from traitlets.config import Config
 
 from course_tools.classroom.collect.collecting import collect
-from course_tools.classroom.course import Course
+from course_tools.classroom.course import Course, gradebook
 from course_tools.classroom.reports.lms_files import lms_files
 from course_tools.classroom.submission import Submission
 from course_tools.content.files import zipped
@@ -240,7 +241,10 @@ def check(seed, name, students, collected, marks, excused, tally) -> None:
     "lms",
     ["canvas", "moodle", "moodle groups", "blackboard", "brightspace", "gradescope", "folders"],
 )
-def test_work_never_lands_with_another_person(lms, tmp_path):
+def test_work_never_lands_with_another_person(lms, tmp_path, monkeypatch):
+    # Nobody comes from nbgrader here, and making a gradebook for each class would take seconds.
+    monkeypatch.setattr(Course, "gradebook", lambda course: nullcontext())
+    monkeypatch.setattr(gradebook, "enrolled", lambda book: [])
     tally = Counter()
     for k in range(CLASSES):
         play(f"{lms}/{k}", lms, tmp_path / "class", tally)

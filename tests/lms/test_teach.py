@@ -15,6 +15,7 @@ from course_tools.classroom.course import Course
 from course_tools.classroom.grade import grade_class
 from course_tools.cli import main
 
+pytestmark = pytest.mark.slow
 STUDENTS_PAGE = "<p>As sent</p><script>document.body.textContent = 'It ran'</script>"
 
 

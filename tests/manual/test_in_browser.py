@@ -19,6 +19,7 @@ from playwright.sync_api import expect
 
 from course_tools.classroom.sample_class import sample_notebook
 
+pytestmark = pytest.mark.slow
 SCRIPT = "</script><script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
 FORMULA = '=HYPERLINK("x", "Très") <script>window.ran = 1</script>'
 

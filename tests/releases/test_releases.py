@@ -78,6 +78,7 @@ def all_that_counts():
     return marks, files, people, grades, [row for row in sheet("canvas.csv") if row[-1]]
 
 
+@pytest.mark.slow
 def test_a_program_that_follows_the_manual_runs(tmp_path):
     python(Path(__file__).with_name("program.py"), folder=tmp_path)
 
@@ -125,6 +126,7 @@ def test_a_markers_file_from_before_goes_in_and_undoes_no_appeal(tmp_path, monke
     assert given == {"1001": 1.5, "1002": 3, "1004": 3, "1007": 2}
 
 
+@pytest.mark.slow
 def test_a_key_and_an_export_need_no_grading_first(course, capsys):
     keys = []
     for student in ("1004", "1005"):
@@ -161,6 +163,7 @@ with_documented_imports = pytest.mark.parametrize("release", RELEASES[1:], ids=l
 
 
 @with_documented_imports
+@pytest.mark.slow
 def test_the_code_in_a_copy_of_the_book_runs(book):
     chapters = []
     for page in sorted(book.glob("book/*.md")):
@@ -183,6 +186,7 @@ def test_every_page_and_label_of_the_book_is_still_there(book):
 
 
 @with_documented_imports
+@pytest.mark.slow
 def test_a_copy_of_the_books_settings_builds(book):
     (book / "_toc.yml").write_text("format: jb-book\nroot: book/index\n", encoding="utf-8")
     page = "# Mine\n\n```{practice} oddments\n```\n\n```{book-index}\n```\n"

@@ -146,6 +146,7 @@ def test_an_assignment_whose_source_was_removed(course):
     assert "again" not in sheet["ann"] and "again is left out, since source/again" in page
 
 
+@pytest.mark.slow
 def test_before_grading_and_after_stock_nbgrader(tmp_path, capsys):
     course = create_course(tmp_path / "course", ["oddments"])
     assert main(["term", "--course", str(course.root)]) == 1
