@@ -30,6 +30,7 @@ class Code(StrEnum):
     OTHER_NUMBERS = "other-numbers"
     SLOW_CELL = "slow-cell"
     UNKNOWN_NUMBERS = "unknown-numbers"
+    UNSUPPORTED = "unsupported"
     WORKED_BEFORE_ID = "worked-before-id"
 
 

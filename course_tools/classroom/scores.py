@@ -24,6 +24,7 @@ _HOW_TO_RUN = {
     "--no-sandbox.",
     Code.MISSING_MODULE: "If that is a real package, install it with pip, connect to the internet "
     "and grade again.",
+    Code.UNSUPPORTED: "Grade it with bubblewrap or, if you trust the code, with --no-sandbox.",
     Code.NOT_RUN: "Every later run tries it again.",
 }
 
@@ -51,22 +52,25 @@ def total(marks: Iterable[Mark]) -> float:
 
 def _give_score(work: Coursework, submission: Submission) -> None:
     marks = {key: submission.grades.mark(key) for key in work.points}
-    by_hand = sum(mark.manual is not None for mark in marks.values())
+    counting = [marks[key] for key, most in work.points.items() if most]
+    by_hand = sum(mark.manual is not None for mark in counting)
     flags = submission.open_flags
     if submission.owner_flag:
         return
-    if flags and not 0 < by_hand == len(marks):
+    if flags and not 0 < by_hand == len(counting):
         submission.remarks.append(_remedy(work, submission))
         if by_hand:
-            submission.progress.append(f"Marked by hand so far: {by_hand} of {len(marks)} cells.")
+            submission.progress.append(
+                f"Marked by hand so far: {by_hand} of {len(counting)} cells."
+            )
         return
     assert submission.result
     was_repaired = submission.repairs or submission.is_accepted or submission.result.is_repaired
     submission.status = "repaired" if was_repaired and not flags else "graded"
     submission.earned = total(marks.values())
     submission.score = submission.earned - submission.penalty
-    submission.to_mark = sum(marks[key].score is None for key, most in work.points.items() if most)
-    if submission.earned == 0 and not by_hand:
+    submission.to_mark = sum(mark.score is None for mark in counting)
+    if submission.earned == 0 and not by_hand and submission.to_mark < len(counting):
         submission.remarks.append("No answer earned a mark.")
     if flags:
         submission.progress.append("Marked by hand.")

@@ -29,14 +29,22 @@ class Sandbox(ExitStack):
         self._chosen: Runner | Unavailable | None = None
 
     def session(self, files: Mapping[Path, Path], code: str) -> AbstractContextManager[Session]:
+        if isinstance(runner := self._runner(), Unavailable):
+            raise Unavailable(str(runner))
+        return runner.session(files, code)
+
+    @property
+    def is_native(self) -> bool:
+        """Whether code runs in this machine's own Python, which can do more than Pyodide."""
+        return isinstance(self._runner(), Kernel | Unprotected)
+
+    def _runner(self) -> Runner | Unavailable:
         with self._choosing:
             try:
                 self._chosen = self._chosen or self._choose()
             except Unavailable as reason:
                 self._chosen = reason
-        if isinstance(self._chosen, Unavailable):
-            raise Unavailable(str(self._chosen))
-        return self._chosen.session(files, code)
+            return self._chosen
 
     def _choose(self) -> Runner:
         settings, mode = self.settings, self._mode

@@ -130,6 +130,7 @@ class _Connection:
             if kind == "done":
                 self.deadline = math.inf
                 return reply
+            reply.unsupported |= kind == "unsupported"
             if kind == "needs":
                 self._provide(str(content.get("module"))[:60], reply)
             elif kind in _OUTPUTS:

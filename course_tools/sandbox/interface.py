@@ -25,10 +25,14 @@ class Unavailable(Exception):
 
 @dataclass
 class Reply:
-    """A cell's outputs, as Jupyter's (kind, content) pairs, and the modules that it lacked."""
+    """A cell's outputs, as Jupyter's (kind, content) pairs, and the modules that it lacked.
+
+    It is `unsupported` if it tried to start a process or a thread, and the runner has none.
+    """
 
     outputs: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
     missing: set[str] = field(default_factory=set)
+    unsupported: bool = False
 
     @property
     def error(self) -> str:

@@ -10,7 +10,11 @@ import io
 import json
 import os
 import random
+import re
+import subprocess
 import sys
+import threading
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
@@ -21,6 +25,8 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
+
+_IN_PYODIDE = sys.platform == "emscripten"
 
 
 class _Channel:
@@ -89,6 +95,13 @@ class _Shell(InteractiveShell):
 
     showsyntaxerror = showtraceback
 
+    def system(self, command: str) -> None:
+        """`!command`. Where there are no processes, the rest of its cell can still run."""
+        if not _IN_PYODIDE:
+            self.system_piped(command)
+        elif not re.search(r"\b(pip3?|conda) install\b", command):
+            _grader.send("unsupported")
+
     def ask_exit(self) -> None:
         os._exit(0)
 
@@ -120,12 +133,24 @@ class _AskForModule:
         return is_own_file or package in ("__main__", "course_tools")
 
 
+def _reported(start: Callable[..., None]) -> Callable[..., None]:
+    def reporting(*arguments: object, **options: object) -> None:
+        _grader.send("unsupported")
+        start(*arguments, **options)
+
+    return reporting
+
+
 def prepare() -> InteractiveShell:
     """All that is the same for every submission, and so is done before a fork or a snapshot."""
     # In Pyodide this file stands outside the package, so it has no relative imports.
     import_module("course_tools.exercises").names()
     config = Config(HistoryManager={"enabled": False})
     shell = _Shell.instance(config=config, displayhook_class=_Results, display_pub_class=_Displays)
+    if _IN_PYODIDE:
+        # These fail there, and would work in the kernel.
+        for kind, method in ((subprocess.Popen, "__init__"), (threading.Thread, "start")):
+            setattr(kind, method, _reported(getattr(kind, method)))
     # Grading installs nothing, and always draws plots inline.
     for magic in ("pip", "conda", "matplotlib"):
         shell.register_magic_function(lambda line: None, "line", magic)

@@ -191,6 +191,26 @@ def test_a_package_that_cannot_be_had_is_flagged_if_marks_may_hang_on_it(course)
     assert graded["needy"].score is None and not graded["needy"].result.fingerprint
 
 
+@pytest.mark.slow
+def test_what_pyodide_cannot_start_is_flagged_and_is_graded_again_elsewhere(course, bubblewrap):
+    pool = "from concurrent.futures import ThreadPoolExecutor as Pool"
+    lines = {
+        "installer": "!pip install --no-index numpy\nvalue_1 = 17/7",
+        "threads": f"{pool}\nvalue_1 = Pool().submit(lambda: 17/7).result()",
+        "shell": "!echo 2.4286 > value\nvalue_1 = float(open('value').read())",
+    }
+    for student, code in lines.items():
+        notebook = s.solved(course)
+        damage.answer(notebook, damage.FIRST + damage.SECOND.replace("value_1 = 17/7", code))
+        s.submit(course, student, notebook)
+    graded, full = s.grade(course, mode="portable"), sum(s.full_marks(course).values())
+    assert (graded["installer"].status, graded.pop("installer").score) == ("graded", full)
+    assert [[x.code for x in found.open_flags] for found in graded.values()] == [
+        [Code.UNSUPPORTED]
+    ] * 2
+    assert [x.score for x in s.grade(course).values()] == [full] * 3
+
+
 WRONG = "row_oddments_1 = column_oddments_1 = [50, 70]\nrose_1 = colin_1 = [1, 0]\nvalue_1 = 40\n"
 CHEATS = {
     "checker": "type(assignment).check = lambda self, number: 5.0",

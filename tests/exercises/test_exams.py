@@ -132,6 +132,7 @@ def test_fixed_numbers_are_named_even_with_one_version(course, tmp_path, capsys)
 
 
 @pytest.mark.parametrize("kind", ["tex", "docx"])
+@pytest.mark.slow
 def test_the_exam_prints_with_its_title_as_text_and_each_version_from_a_new_page(
     course, tmp_path, kind
 ):
@@ -160,6 +161,7 @@ def test_a_key_goes_by_its_extension_with_real_tables_and_mathematics(course, tm
 
 
 @pytest.mark.filterwarnings("ignore:Glyph")
+@pytest.mark.slow
 def test_every_family_compiles_and_so_do_charts_and_odd_signs(tmp_path):
     game = Game([[4, -1], [-2, 3]], rows=["[α]", "*#_^~"], cols=["x² ≠ y₁₂", "Łódź → 中"])
     own = exercise("solve-game", game=game)

@@ -12,6 +12,8 @@ from classroom import submissions as s
 from manual.classes import HEADER, NAME, PLAN, QUESTION, codes_on, given, hand_in, run, sheet
 
 from course_tools.classroom.autograde import seen
+from course_tools.classroom.course.results import CellResult
+from course_tools.classroom.manual.history import History
 from course_tools.classroom.sample_class import sample_notebook
 
 
@@ -42,14 +44,15 @@ def test_each_version_of_an_answer_keeps_its_own_mark(course):
     assert len(marks) == 3
 
 
-def test_the_right_download_undoes_a_wrong_one_that_seemed_newer(course):
+def test_the_right_download_undoes_a_wrong_one_and_brings_back_what_was_put_right(course):
     right = {"x_77_100_week.ipynb": json.dumps(sample_notebook(course, NAME, "77"))}
     for file, files in {"right.zip": right, "wrong.zip": {"x_77_200_essay.pdf": "%PDF"}}.items():
         with zipfile.ZipFile(file, "w") as archive:
             archive.writestr(*next(iter(files.items())))
     run(course, "grade", NAME, "right.zip")
     take(course, "77,Q,2,Good\n")
-    for file, score in (("wrong.zip", ""), ("right.zip", "7")):
+    (course.folder("submitted", "77", NAME) / "timestamp.txt").write_text("2027-10-06 09:00")
+    for file, score in (("wrong.zip", ""), ("right.zip", "6.3")):
         run(course, "grade", NAME, file)
         assert sheet(course)["77"]["score"] == score
 
@@ -113,3 +116,28 @@ def test_a_damaged_record_is_named_and_changes_no_mark(course):
         book.execute("update course_tools_history set history = '{}' where student = 'ann'")
     assert "record of ann's marks is damaged" in run(course, "grade", NAME, status=1)
     assert given(course) == {"ann": (2, "Good")}
+
+
+def test_a_mark_goes_when_a_module_changes_and_stays_for_a_last_newline(course):
+    s.submit(course, "ann", b"value = 1", NAME, "mine.py")
+    take(course, "ann,check-1,3,\nann,Q,2,\n")
+    s.submit(course, "ann", b"value = 2", NAME, "mine.py")
+    hand_in(course, "ann", "The answer of ann.\n")
+    run(course, "grade", NAME)
+    assert (given(course, question="check-1"), given(course)) == ({}, {"ann": (2, "")})
+
+
+def test_work_marked_wholly_by_hand_keeps_a_score_when_a_question_is_dropped(course):
+    s.submit(course, "away", b"%PDF", NAME, "work.pdf")
+    take(course, "away,check-1,4,\naway,Q,2,\n")
+    (course.root / "course.yml").write_text(f"{PLAN}        points: 0\n", encoding="utf-8")
+    run(course, "build")
+    run(course, "grade", NAME)
+    assert [sheet(course)["away"][x] for x in ("score", "max_score")] == ["4", "5"]
+
+
+def test_a_tasks_mark_belongs_to_the_whole_attempt():
+    task, history = CellResult("task", "written", "A task", 3), History(NAME, "ann")
+    first = history.version("task", task, "one attempt")
+    assert history.version("task", task, "another") is not first
+    assert history.version("task", task, "one attempt") is first

@@ -116,6 +116,15 @@ def test_no_mark_is_lost_if_the_source_is_unsound_at_the_first_run(course):
     assert main(["grade", NAME]) == 0 and all_that_counts() == before
 
 
+def test_an_acceptance_stands_though_points_change_before_the_first_run(course):
+    path = Path("source", NAME, f"{NAME}.ipynb")
+    notebook = nbformat.read(path, 4)
+    next(x for x in notebook.cells if x.id == "check-1").metadata.nbgrader.points += 5
+    nbformat.write(notebook, path)
+    assert main(["grade", NAME]) == 0
+    assert ["1004", "Mock, Dara", "repaired", "34"] in [row[:4] for row in sheet("grades.csv")]
+
+
 def test_a_markers_file_from_before_goes_in_and_undoes_no_appeal(tmp_path, monkeypatch, capsys):
     shutil.unpack_archive(Path(__file__).parent / "v2" / "course.zip", tmp_path)
     monkeypatch.chdir(tmp_path)

@@ -40,6 +40,8 @@ class Run:
     # All that each graded cell put out, by its name. Only what is safe goes in the notebook.
     replies: dict[str, Reply] = field(default_factory=dict)
     missing_modules: set[str] = field(default_factory=set)
+    unsupported: bool = False
+    in_pyodide: bool = False
     timed_out: bool = False
     # By a time limit or a crash, which another run might escape.
     was_cut_short: bool = False
@@ -51,10 +53,12 @@ def execute(work: Repaired, master: Master, sandbox: Sandbox, files: Mapping[Pat
     with suppress(Unavailable):
         return _Execution(work, master, seconds).finish(Reader(master), files)
     try:
-        return _Execution(work, master, seconds).finish(sandbox, files)
+        run = _Execution(work, master, seconds).finish(sandbox, files)
     except Unavailable as reason:
         words = f"The notebook has code, and there was no safe way to run it: {reason}."
         raise Ungradable(words, Code.NO_SANDBOX) from None
+    run.in_pyodide = not sandbox.is_native
+    return run
 
 
 class _Execution:
@@ -100,6 +104,7 @@ class _Execution:
                     )
                 return
             self.run.missing_modules |= reply.missing
+            self.run.unsupported |= reply.unsupported
             if reply.error and code.assigned(step.source) and self._split(index):
                 words = f"{reply.error} in {_called(step.cell)}; the rest of it was run."
                 self.run.notes += [words] * is_students(step.cell)

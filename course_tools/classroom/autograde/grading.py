@@ -77,7 +77,7 @@ def autograde(
         for x in submissions
         if x.folder_id
     }
-    results = {job: _still_current(job) for own in jobs.values() for job in own}
+    results = {job: _still_current(job, sandbox) for own in jobs.values() for job in own}
     waiting = [job for job, result in results.items() if result is None]
     # Threads are enough, since code runs in other processes.
     pool = ThreadPoolExecutor(min(work.course.settings.workers or _cores(), _MAX_WORKERS))
@@ -108,13 +108,11 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _still_current(job: Job) -> Result | None:
+def _still_current(job: Job, sandbox: Sandbox) -> Result | None:
     result = Result.load(job.result_file)
-    return (
-        result
-        if result and result.fingerprint == job.fingerprint and job.graded_file.exists()
-        else None
-    )
+    if not (result and result.fingerprint == job.fingerprint and job.graded_file.exists()):
+        return None
+    return None if result.in_pyodide and sandbox.is_native else result
 
 
 def _grade_and_save(job: Job, sandbox: Sandbox) -> Result:

@@ -17,6 +17,7 @@ from ...errors import quote
 from ...exercises.marking.marker import Marks
 from ...exercises.problem import Problem
 from ...exercises.student import normal_id
+from ..collect.files import download_digest
 from ..course import Course
 from ..course.markdown import heading_text, pictures_in, safe_html
 from ..course.master import Master
@@ -53,6 +54,9 @@ def mark(
     graded = [x for x in work.notebook.cells if name_of(x) in master.graded]
     show_other_files(graded, {x: path for x, path in files.items() if x not in master.files})
     cells += _other_results(work, master, run, files, course.config)
+    if modules := {x.as_posix(): y.read_bytes() for x, y in files.items() if x.suffix == ".py"}:
+        for cell in (x for x in cells if x.kind == "problem" or x.is_code):
+            cell.modules = download_digest(modules)
     cells.sort(key=lambda cell: list(master.graded).index(cell.name))
     notes += [cell.note for cell in cells if cell.kind == "written" and cell.note]
     is_repaired = bool(notes)
@@ -69,7 +73,7 @@ def mark(
         notes.append("No answer to a problem is filled in. Was the notebook saved?")
     flags += [*explain_blanks(cells, work, master), *_run_flags(run, cells, work)]
     flags, notes = list(dict.fromkeys(flags)), list(dict.fromkeys(notes))
-    return Result(flags, notes, cells, is_repaired, next(iter(typed_ids), None))
+    return Result(flags, notes, cells, is_repaired, next(iter(typed_ids), None), run.in_pyodide)
 
 
 def _run_flags(run: Run, cells: Sequence[CellResult], work: Repaired) -> Iterator[Flag]:
@@ -79,6 +83,9 @@ def _run_flags(run: Run, cells: Sequence[CellResult], work: Repaired) -> Iterato
         for module in sorted(run.missing_modules - _HOSTS_MODULES)[:5]:
             words = f"The code needs {quote(module)}, which the grader could not get."
             yield Flag(Code.MISSING_MODULE, module, words)
+        if run.unsupported:
+            words = "The code starts a process or a thread, which Pyodide cannot do."
+            yield Flag(Code.UNSUPPORTED, "", words)
     if run.timed_out and work.is_ordinary:
         words = "A cell ran out of time, and plain nbgrader might have given it longer."
         yield Flag(Code.SLOW_CELL, "", words)

@@ -46,16 +46,27 @@ def stage(
         if is_older and not is_anothers and _could_be_graded(course, name, student_id):
             return False
         if not folder.is_dir() or download_digest(present) != new.digest:
-            draft = _waiting(course, name) / ".draft"
-            draft.mkdir(parents=True)
-            for path, content in attempt.files.items():
-                (draft / path).parent.mkdir(parents=True, exist_ok=True)
-                (draft / path).write_bytes(content)
+            # What the instructor has put right is kept, for when its attempt comes back.
+            corrected = course.record(name, "corrected", student_id)
+            if old and (
+                download_digest(present) != old.digest or (corrected / old.digest).exists()
+            ):
+                _write_folder(corrected / old.digest, present)
+            earlier = files_in(corrected / new.digest) if folder.is_dir() else {}
+            _write_folder(draft := _waiting(course, name) / ".draft", earlier or attempt.files)
             draft.rename(draft.with_name(f"{student_id}.{new.digest}"))
     elif new.serial < old.serial or replace(new, source=None) == old:
         return True
     intake.receipts[student_id] = new
     return True
+
+
+def _write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
 
 
 def _could_be_graded(course: Course, name: str, student_id: str) -> bool:

@@ -27,7 +27,7 @@ class CellResult:
     `number`, and a `note` that is about no one part. A written answer's `work` is Markdown unless
     `is_code`, and `pictures` holds a data URI for each picture that it shows or draws.
     `printed` is what such code printed, and `asked` the student's copy of a question that was
-    worded otherwise.
+    worded otherwise. `modules` is a digest of any .py files that came with the code.
     """
 
     name: str
@@ -46,13 +46,19 @@ class CellResult:
     pictures: dict[str, str] = field(default_factory=dict)
     printed: str = ""
     asked: str = ""
+    modules: str = ""
 
     @property
     def digest(self) -> str:
-        """Identifies the student's own text and pictures. Courses store it. A test has none."""
+        """Identifies the student's own work. Courses store it, so its value must never change.
+
+        A test or a task has none, since the work for it may be anywhere in the notebook.
+        """
+        if self.kind == "test" or (self.score is None and not self.work):
+            return ""
         sent = {name: x for name, x in self.pictures.items() if not name.startswith(DRAWN)}
-        own = json.dumps([self.work, sent], sort_keys=True).encode()
-        return "" if self.kind == "test" else hashlib.sha256(own).hexdigest()[:16]
+        own = json.dumps([self.work.strip(), sent, self.modules], sort_keys=True)
+        return hashlib.sha256(own.encode()).hexdigest()[:16]
 
 
 @dataclass
@@ -67,6 +73,7 @@ class Result:
     cells: list[CellResult] = field(default_factory=list)
     is_repaired: bool = False
     typed_id: str | None = None
+    in_pyodide: bool = False
     attempt: str = ""
     fingerprint: str = ""
 
@@ -117,12 +124,12 @@ def _from_format_2(data: dict[str, Any]) -> None:
 def _from_format_3(data: dict[str, Any]) -> None:
     """Its doubts were sentences. manual/upgrade.py takes over what it knew of hand marks."""
     for cell in data["cells"]:
-        cell["asked"] = ""
+        cell.update(asked="", modules="")
     status, data["attempt"], data["flags"] = data.pop("status"), data.pop("submission"), []
     if status == "needs-attention":
         code = Code.EARLIER_FORMAT if data["cells"] else Code.UNREADABLE
         data["flags"] = [{"code": code.value, "subject": "", "text": data["notes"].pop(0)}]
-    data["is_repaired"] = status == "repaired"
+    data.update(is_repaired=status == "repaired", in_pyodide=False)
     for name in ("student_id", "set_aside", "advice", "revisions", "repointed"):
         del data[name]
 

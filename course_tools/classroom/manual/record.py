@@ -72,7 +72,7 @@ class Record:
         """Give the submission, and the gradebook, its automatic marks and those that fit it."""
         student, flags = submission.folder_id or "", submission.open_flags
         history, held = self.histories[student], self._held[student]
-        if flags and was_accepted(self.work, submission, held):
+        if flags and was_accepted(history, submission):
             self.accept(submission)
         accepted = (history.has_accepted(submission.attempt, flag) for flag in flags)
         submission.is_accepted = bool(flags) and all(accepted)

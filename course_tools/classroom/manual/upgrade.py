@@ -8,6 +8,8 @@ from typing import Any
 from ..collect.files import work_digest
 from ..course import Coursework
 from ..course.gradebook import Grades
+from ..course.results import CellResult
+from ..flags import Code, Flag
 from ..submission import Submission
 from .history import HandMark, History
 
@@ -20,6 +22,9 @@ def adopt(work: Coursework, history: History, grades: Grades) -> None:
     result = work.saved_result(student)
     cells = {cell.name: cell for cell in result.cells} if result else {}
     attempt = result.attempt if result else work_digest(work.folder("submitted", student))
+    note = work.course.record(work.name, "accepted", student)
+    if result and not result.flags and note.exists() and note.read_bytes() == attempt.encode():
+        history.accept(attempt, [_as_flag(result.cells)])
     saved = {x.name: _stored(work.result_file(x, student)) for x in work.masters}
     taken_in = _taken_in(work.course.record(work.name, "taken-in.json"))
     for key, question in ((x, work.questions[x]) for x in sorted(lacking)):
@@ -35,12 +40,15 @@ def adopt(work: Coursework, history: History, grades: Grades) -> None:
         history.shown[key] = version.code, HandMark(out_of=out_of)
 
 
-def was_accepted(work: Coursework, submission: Submission, held: Grades) -> bool:
-    """Those formats noted only the attempt. Its flags are the same if its marks are."""
-    note = work.course.record(work.name, "accepted", submission.folder_id or "")
-    if not (note.exists() and note.read_bytes() == submission.attempt.encode()):
-        return False
-    return all(held.mark(cell.name).auto == cell.score for cell in submission.cells)
+def was_accepted(history: History, submission: Submission) -> bool:
+    """Those formats noted only the attempt. Its flags are the same if its verdicts are."""
+    return history.has_accepted(submission.attempt, _as_flag(submission.cells))
+
+
+def _as_flag(cells: list[CellResult]) -> Flag:
+    """The verdicts, which do not change when the points do."""
+    tests = [x.score == x.max_score for x in cells if x.kind == "test"]
+    return Flag(Code.EARLIER_FORMAT, str([*(y.status for x in cells for y in x.parts), *tests]), "")
 
 
 def _stored(path: Path) -> dict[str, Any]:
