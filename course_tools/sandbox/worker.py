@@ -97,10 +97,12 @@ class _Shell(InteractiveShell):
 
     def system(self, command: str) -> None:
         """`!command`. Where there are no processes, the rest of its cell can still run."""
-        if not _IN_PYODIDE:
-            self.system_piped(command)
-        elif not re.search(r"\b(pip3?|conda) install\b", command):
+        if re.search(r"\b(pip3?|conda) install\b", command):
+            return
+        if _IN_PYODIDE:
             _grader.send("unsupported")
+        else:
+            self.system_piped(command)
 
     def ask_exit(self) -> None:
         os._exit(0)

@@ -1,4 +1,4 @@
-"""The people that a course has met, and their ids and names. intake/matching.py matches them."""
+"""The people that a course has met, and their ids and names. collect/matching.py matches them."""
 
 import unicodedata
 from collections import defaultdict
