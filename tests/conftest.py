@@ -1,7 +1,9 @@
 """Fixtures for every area: a browser, the built book, and an accessibility audit."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -66,6 +68,19 @@ def private_cache(shared_folder) -> Iterator[Path]:
         yield shared_folder / "cache"
 
 
+@cache
+def _features_off() -> str:
+    """A switch that spares each new profile a second of drawing an address bar that nobody sees."""
+    from course_tools.site.chromium import chromium
+
+    # Chromium heeds only the last such switch, so this one has to repeat Playwright's.
+    with chromium() as plain:
+        command = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    theirs = re.findall(r"--disable-features=([\w,]+)", command)
+    ours = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI"
+    return f"--disable-features={','.join([*theirs, ours])}"
+
+
 @pytest.fixture(scope="module")
 def browser():
     """Playwright's handle on Chromium.
@@ -73,11 +88,14 @@ def browser():
     It lasts a module, not a session: Playwright keeps an event loop running in this thread,
     and tests elsewhere need to start their own.
     """
-    from course_tools.site.chromium import chromium
+    from course_tools.site.chromium import _launch
 
     try:
-        with chromium() as started:
-            yield started
+        switches = [_features_off()]
+        from playwright.sync_api import sync_playwright
+
+        with sync_playwright() as playwright:
+            yield _launch(partial(playwright.chromium.launch, args=switches))
     except CourseError as error:
         _missing(str(error))
 
