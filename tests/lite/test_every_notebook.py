@@ -13,6 +13,29 @@ from course_tools.content.notebooks import source_notebooks
 from course_tools.content.paper import set_paper
 from course_tools.content.student_copy import student_copy
 
+OPEN_ON_THIS_KERNEL = """async (path) => {
+    const old = jupyterapp.shell.currentWidget, {id} = old.sessionContext.session.kernel;
+    const panel = await jupyterapp.commands.execute("docmanager:open", {path, kernel: {id}});
+    await panel.sessionContext.ready;
+    old.dispose();
+    return panel.sessionContext.session.kernel.id === id;
+}"""
+# It fails if a library has been fetched, which the next notebook would then get for nothing.
+FORGET = """
+import sys, pyodide_js
+fetched = set(pyodide_js.loadedPackages.to_py())
+assert vars(sys).setdefault("packages_at_start", fetched) == fetched
+for name in [x for x in sys.modules if x.startswith("course_tools")]:
+    del sys.modules[name]
+get_ipython().reset()
+"""
+EXECUTE = """async (code) => {
+    const {sessionContext} = jupyterapp.shell.currentWidget;
+    await sessionContext.ready;
+    const reply = await sessionContext.session.kernel.requestExecute({code}).done;
+    return reply.content.status === "ok";
+}"""
+
 
 @pytest.fixture(scope="module")
 def page(profile):
@@ -20,11 +43,24 @@ def page(profile):
         yield opened
 
 
+def open_on_a_clean_python(page, name):
+    """Starting Python takes far longer than a notebook does, so the last one's is wiped."""
+    if "/lite/" in page.url and page.evaluate(EXECUTE, FORGET):
+        assert page.evaluate(OPEN_ON_THIS_KERNEL, f"{name}.ipynb")
+        page.wait_for_url(f"**?path={name}.ipynb")
+        expect(button(page, "Download to hand in")).to_be_enabled()
+    else:
+        a.open_notebook(page, name)
+        assert page.evaluate(EXECUTE, FORGET)
+
+
 @pytest.mark.parametrize("source", source_notebooks(), ids=lambda path: path.stem)
 def test_a_notebook_runs_to_its_total_on_the_graders_numbers(page, source):
-    a.open_notebook(page, source.stem)
+    open_on_a_clean_python(page, source.stem)
     expect(a.run_to_total(page)).to_contain_text("Total: 0 of ")
-    notebook = nbformat.reads(a.download(page)[1].decode(), as_version=4)
+    file, work = a.download(page)
+    assert file == source.name
+    notebook = nbformat.reads(work.decode(), as_version=4)
     seen = {(x.number, x.digest) for cell in cells_of(notebook) for x in cell.seen}
     checks = set_paper(source, student_copy(source).cells, "", False).checks.values()
     assert seen == {(x.number, x.problem.digest) for x in checks}
