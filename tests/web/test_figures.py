@@ -23,7 +23,12 @@ from course_tools.browser.figures import envelope
 from course_tools.browser.figures.data import packed
 from course_tools.site.jupyterlab import STUDENT, jupyterlab
 
+# `page` asks for the browser as it runs, which is too late to count as slow.
+pytestmark = pytest.mark.slow
+
 ADD_ENVELOPE = """async (view) => {
+    document.querySelector("article > .ct-live")?.remove();
+    scrollTo(0, 0);
     const root = document.querySelector("article").appendChild(document.createElement("div"));
     root.className = "ct-live ct-ready";
     Object.assign(root.dataset, {figure: "envelope", view});
@@ -96,23 +101,28 @@ def test_the_envelope_follows_keys_and_edits(page):
     expect(field).to_have_value("−1")
 
 
-@pytest.mark.parametrize("game", [[[1, 2]] * 12, [[1] * 12, [2] * 12]], ids=["tall", "wide"])
-@pytest.mark.parametrize("end", [0, -1])
-def test_the_envelopes_complaint_is_beside_the_field_on_a_phone(visit, game, end):
-    view = json.dumps(envelope.view({"game": packed(Game(game))}))
-    # The on-screen keyboard leaves about this much of a phone's screen.
+@pytest.fixture(scope="module")
+def above_a_keyboard(visit):
+    """The on-screen keyboard leaves about this much of a phone's screen."""
     small = {"viewport": {"width": 375, "height": 350}, "reduced_motion": "reduce"}
     with visit("book/figures.html", **small) as page:
-        page.evaluate(ADD_ENVELOPE, view)
-        figure = page.locator("article > .ct-live")
-        field, fault = figure.get_by_role("textbox").nth(end), figure.locator(".ct-fault")
-        field.evaluate("x => x.scrollIntoView({block: 'end', inline: 'nearest'})")
-        field.fill("five")
-        expect(fault).to_contain_text("'five' is not a number.")
-        assert is_uncovered(field) and is_uncovered(fault) and fits_the_screen(page)
-        assert 0 < fault.bounding_box()["y"] - field.bounding_box()["y"] < 70
-        field.fill("5")
-        expect(fault).to_be_hidden()
+        yield page
+
+
+@pytest.mark.parametrize("game", [[[1, 2]] * 12, [[1] * 12, [2] * 12]], ids=["tall", "wide"])
+@pytest.mark.parametrize("end", [0, -1])
+def test_the_envelopes_complaint_is_beside_the_field_on_a_phone(above_a_keyboard, game, end):
+    page = above_a_keyboard
+    page.evaluate(ADD_ENVELOPE, json.dumps(envelope.view({"game": packed(Game(game))})))
+    figure = page.locator("article > .ct-live")
+    field, fault = figure.get_by_role("textbox").nth(end), figure.locator(".ct-fault")
+    field.evaluate("x => x.scrollIntoView({block: 'end', inline: 'nearest'})")
+    field.fill("five")
+    expect(fault).to_contain_text("'five' is not a number.")
+    assert is_uncovered(field) and is_uncovered(fault) and fits_the_screen(page)
+    assert 0 < fault.bounding_box()["y"] - field.bounding_box()["y"] < 70
+    field.fill("5")
+    expect(fault).to_be_hidden()
 
 
 def test_the_envelope_follows_a_finger(page):

@@ -142,26 +142,34 @@ def test_a_choice_is_not_ticked_on_another_game(visit):
         expect(card.locator("input:checked")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("number", "renumbered"), [(1, True), (2, True), (2, False)])
-def test_entries_outlast_new_wording_but_not_new_numbers(visit, number, renumbered):
-    problem = numbered("oddments", number)
+def old_work(family, number, renumbered):
+    """A script that stores right answers, as an edition with other words would have."""
+    problem = numbered(family, number)
     digest = "old" if renumbered else problem.digest
-    html = practice.pose("oddments", number).replace(problem.digest, digest) + "Old words"
+    html = practice.pose(family, number).replace(problem.digest, digest) + "Old words"
     work = {"number": number, "html": html if number > 1 else "", "digest": digest, "hints": 0}
     work["answers"] = [typed(part.answer) for part in problem.parts]
-    key = "course-tools:/some/course/:card.v1.oddments"
-    script = f"if (location.host) localStorage['{key}'] = {json.dumps(json.dumps(work))}"
-    with visit("book/oddments.html", f"{script}; {SAVES_DATA}") as page:
-        card = card_of(page, "oddments")
-        button(card, "Check").tap()
-        if renumbered:
-            expect(card.get_by_role("status")).to_contain_text(
-                "has been revised" if number > 1 else "0 of 5 marks"
-            )
-            expect(card.get_by_role("textbox").first).to_have_value("")
-        else:
-            expect(card.get_by_role("status")).to_contain_text("5 of 5 marks")
-        expect(card).not_to_contain_text("Old words")
+    key = f"course-tools:/some/course/:card.v1.{family}"
+    return f"if (location.host) localStorage['{key}'] = {json.dumps(json.dumps(work))}"
+
+
+def test_entries_outlast_new_wording_but_not_new_numbers(visit):
+    # Each case has a card of its own, so that Python starts once.
+    cases = [
+        ("test-then-solve", 1, True, re.compile(r"^0 of \d+ marks")),
+        ("solve-game", 2, True, "has been revised"),
+        ("oddments", 2, False, "5 of 5 marks"),
+    ]
+    script = "; ".join([*(old_work(*case[:3]) for case in cases), SAVES_DATA])
+    with visit("book/oddments.html", script) as page:
+        for family, *_ in cases:
+            button(card_of(page, family), "Check").tap()
+        for family, _, renumbered, words in cases:
+            card = card_of(page, family)
+            expect(card.get_by_role("status")).to_contain_text(words)
+            if renumbered:
+                expect(card.get_by_role("textbox").first).to_have_value("")
+            expect(card).not_to_contain_text("Old words")
 
 
 def test_a_solution_opened_before_a_reload_or_in_another_tab_is_remembered(visit):
@@ -252,29 +260,37 @@ def test_a_second_visit_downloads_no_file_again(browser, book_url, monkeypatch):
         ("python.js", lambda code: b"delete AbortSignal.prototype.throwIfAborted;" + code),
         ("pyodide.asm.mjs", lambda code: code + b"; syntax of the future"),
         ("pyodide.asm.wasm", lambda code: code[:8] + b"\x7f\x00" + code[8:]),
-        ("pyodide.asm.wasm", None),
-        ("pyodide.mjs", None),
-        ("course_tools-*.whl*", None),
     ],
 )
 def test_an_old_browser_is_told_apart_from_a_lost_connection(visit, file, change):
     def serve(route):
-        if not change:
-            return route.abort()
         response = route.fetch()
-        return route.fulfill(response=response, body=change(response.body()))
+        route.fulfill(response=response, body=change(response.body()))
 
     with visit("book/oddments.html", SAVES_DATA) as page:
         page.context.route(f"**/{file}", serve)
         page.reload()
         card = card_of(page, "oddments")
         button(card, "Check").tap()
-        words = "Firefox 114, Safari 16.4" if change else "Check your connection"
-        expect(card.get_by_role("status")).to_contain_text(words)
-        if not change:
-            page.context.unroute_all()
+        expect(card.get_by_role("status")).to_contain_text("Firefox 114, Safari 16.4")
+
+
+def test_a_lost_connection_is_named_whichever_file_it_costs_and_python_starts_after_it(visit):
+    def lose(route):
+        lost.append(route.request.url)
+        route.abort()
+
+    with visit("book/oddments.html", SAVES_DATA) as page:
+        card = card_of(page, "oddments")
+        for file in ("pyodide.mjs", "pyodide.asm.wasm", "course_tools-*.whl*"):
+            lost = []
+            page.context.route(f"**/{file}", lose)
             button(card, "Check").tap()
-            expect(card.get_by_role("status")).to_contain_text("0 of 5 marks")
+            expect(card.get_by_role("status")).to_contain_text("Check your connection")
+            assert lost, file
+            page.context.unroute_all()
+        button(card, "Check").tap()
+        expect(card.get_by_role("status")).to_contain_text("0 of 5 marks")
 
 
 @pytest.fixture(scope="module")
