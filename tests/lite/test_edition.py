@@ -21,6 +21,8 @@ from course_tools.content import ROOT
 from course_tools.content.files import write_atomic
 from course_tools.site.serving import served
 
+pytestmark = pytest.mark.slow
+
 TITLE = "Games <b>$5 & 10%"
 SCHEME = ["She would be predictable", "A best reply punishes that", "An example"]
 WRITTEN = s.cell(nbformat.read(ROOT / "notebooks/oddments/oddments.ipynb", 4), "written")

@@ -86,6 +86,7 @@ def built(tmp_path_factory):
     return folder / "site", done.stdout
 
 
+@pytest.mark.slow
 def test_the_copy_is_built_and_named(built):
     site, said = built
     assert "county show" in words(site / "book/oddments.html")
@@ -108,6 +109,7 @@ def test_names_stay_text_and_the_book_keeps_its_credit(built, browser):
     assert read(built[0] / "index.html").a.text == TITLE
 
 
+@pytest.mark.slow
 def test_chapters_keep_their_numbers_and_references_to_others_are_words(built):
     book = built[0] / "book"
     menu = [x.text for x in read(book / "index.html").select(".bd-docs-nav .caption + ul a")]
@@ -124,6 +126,7 @@ def test_chapters_keep_their_numbers_and_references_to_others_are_words(built):
     assert "Games in play" not in front.text
 
 
+@pytest.mark.slow
 def test_no_link_is_broken(built):
     site = built[0]
     pages = {path: read(path) for path in [*site.glob("*.html"), *site.glob("book/*.html")]}
@@ -138,6 +141,7 @@ def test_no_link_is_broken(built):
                     assert (site / "lite/files" / notebook).is_file()
 
 
+@pytest.mark.slow
 def test_a_chapter_offers_the_courses_notebook_or_none(built):
     site, said = built
     page = words(site / "assignments.html")
@@ -151,6 +155,7 @@ def test_a_chapter_offers_the_courses_notebook_or_none(built):
     assert "no notebook for dominance" in said
 
 
+@pytest.mark.slow
 def test_nothing_unlisted_private_or_withdrawn_is_left(built):
     site = built[0]
     private = re.compile(rb"Not-for-the-site|student-1004|8 October 2027|old/a\.ipynb")
@@ -159,6 +164,7 @@ def test_nothing_unlisted_private_or_withdrawn_is_left(built):
     assert (site / "CNAME").exists() and not (site / "lite/files/old").exists()
 
 
+@pytest.mark.slow
 def test_an_export_by_the_first_release_loses_only_its_own_files(built, tmp_path):
     for place in (".buildinfo", "book/index.html", "notebooks/review.ipynb"):
         write_atomic(tmp_path / "out" / place, (built[0] / place).read_bytes())
@@ -168,6 +174,7 @@ def test_an_export_by_the_first_release_loses_only_its_own_files(built, tmp_path
     assert {x.name for x in files_under(tmp_path / "out")} == {"index.html", "mine.ipynb"}
 
 
+@pytest.mark.slow
 def test_any_kind_of_reference_degrades_but_a_wrong_label_still_warns(tmp_path):
     root = copy_of_the_book(tmp_path)
     toc = "format: jb-book\nroot: book/index\noptions: {numbered: 2}\nchapters:\n"
@@ -241,6 +248,7 @@ def test_a_copy_keeps_a_chapter_that_it_adds_and_names_one_that_it_lacks(tmp_pat
     assert book_at(root) == ROOT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("out", [".", "..", "source/site", "release"])
 def test_the_site_is_not_written_where_it_would_publish_the_course(built, out, capsys):
     course = built[0].parent / "course"
@@ -248,6 +256,7 @@ def test_the_site_is_not_written_where_it_would_publish_the_course(built, out, c
     assert "choose another folder" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_course_that_does_not_build_writes_no_site(tmp_path, capsys):
     course = create_course(tmp_path / "course", ["oddments"])
     edit(course.root / "source/oddments/oddments.ipynb", "### END SOLUTION", "")

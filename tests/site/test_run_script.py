@@ -61,6 +61,7 @@ def run(checkout, *words):
     return subprocess.run(command, cwd=checkout.parent, capture_output=True, encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a Unix signal")
 def test_an_interrupted_install_recovers_and_later_starts_skip_it(checkout):
     command = [sys.executable, checkout / "run.py"]
@@ -89,6 +90,7 @@ def test_an_interrupted_install_recovers_and_later_starts_skip_it(checkout):
     assert failed.returncode == 1 and "could not be installed" in failed.stderr.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_tools_are_added_only_by_the_command_that_needs_them(checkout):
     assert run(checkout).returncode == 0 and not list(checkout.glob(".venv/**/pytest.py"))
     for installs in (True, False):
@@ -100,6 +102,7 @@ def test_tools_are_added_only_by_the_command_that_needs_them(checkout):
     assert run(checkout).stderr == ""
 
 
+@pytest.mark.slow
 def test_the_course_is_found_though_its_link_is_misread_or_skipped(checkout):
     assert run(checkout).returncode == 0
     [link] = checkout.glob(".venv/[Ll]ib/**/_course_tools.pth")

@@ -60,6 +60,7 @@ def readers():
     return names
 
 
+@pytest.mark.slow
 def test_the_readers_solvers_agree_with_ours_on_the_books_games(readers, capsys):
     assert len(the_books_games()) > 150
     for payoffs in the_books_games():
@@ -81,6 +82,7 @@ def test_the_readers_solvers_agree_with_ours_on_the_books_games(readers, capsys)
         assert worst == pytest.approx([best.value] * 2, abs=rounding)
 
 
+@pytest.mark.slow
 @each_notebook
 def test_at_most_one_problem_repeats_a_game_from_the_book(source):
     checks = set_paper(source, student_copy(source).cells, "", False).checks.values()
@@ -116,6 +118,7 @@ def course(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chapter", chapters())
 def test_further_problems_are_solved_in_the_course_folder(chapter, course):
     further = text_of(chapter).partition("\n## Further problems\n")[2]
