@@ -3,7 +3,10 @@
 import json
 import subprocess
 import sys
+import sysconfig
 import zipfile
+from importlib.metadata import distribution
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -40,6 +43,14 @@ def test_the_wheel_is_small_and_runs_on_the_standard_library_alone(site, tmp_pat
     assert done.stdout.strip() == b"7,2;-1,6", done.stderr
 
 
+def lend(name, venv):
+    """Link a library of ours into a venv, which spares unpacking and compiling it again."""
+    library = distribution(name)
+    folder = Path(sysconfig.get_path("purelib", "venv", {"base": venv}))
+    for entry in {x.parts[0] for x in library.files} - {"..", "__pycache__"}:
+        (folder / entry).symlink_to(library.locate_file(entry))
+
+
 def test_with_colabs_packages_every_notebook_installs_it_and_earns_its_marks(
     course, site_url, tmp_path, monkeypatch
 ):
@@ -47,7 +58,9 @@ def test_with_colabs_packages_every_notebook_installs_it_and_earns_its_marks(
         return subprocess.check_output([python, "-m", "pip", *words], cwd=tmp_path, text=True)
 
     monkeypatch.delenv("PYTHONPATH", raising=False)
-    subprocess.run([sys.executable, "-m", "venv", tmp_path / "colab"], check=True)
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "colab"], check=True)
+    for library in ("pip", "numpy", "scipy", "matplotlib"):
+        lend(library, tmp_path / "colab")
     python = str(tmp_path / "colab/bin/python")
     pip("install", "--quiet", "--no-compile", *COLAB)
     before = set(pip("list", "--format=freeze").split())
@@ -68,6 +81,7 @@ def test_with_colabs_packages_every_notebook_installs_it_and_earns_its_marks(
     assert s.marks(course, "ann") == s.full_marks(course)
 
 
+@pytest.mark.slow
 def test_a_handout_shows_each_problem_before_it_is_run(course):
     for name in course.assignments():
         handout = s.blank(course, name)
@@ -77,6 +91,7 @@ def test_a_handout_shows_each_problem_before_it_is_run(course):
             assert all(x in html for x in check.variables.values()) and "<svg" not in html
 
 
+@pytest.mark.slow
 def test_with_variants_a_handout_shows_nobodys_numbers(course):
     turn_on_variants(course, "morra")
     outputs = [y for x in s.blank(course, "morra")["cells"] for y in x.get("outputs", [])]
