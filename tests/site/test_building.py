@@ -12,6 +12,7 @@ from course_tools.content.installer import WHEEL
 from course_tools.content.student_copy import student_copy
 from course_tools.errors import CourseError
 from course_tools.site import building
+from course_tools.site.lite_kernel import kernel_wheels
 
 FRONT_MATTER = "---\nfile_format: mystnb\nkernelspec:\n  name: python3\n---\n\n# One\n"
 CHAPTER = """
@@ -70,10 +71,21 @@ def root(tmp_path, monkeypatch):
     return root
 
 
+@pytest.fixture
+def downloads(root, private_cache, monkeypatch):
+    """Put the run's copy of the kernel's wheels in the test's own cache."""
+    with monkeypatch.context() as patch:
+        patch.setenv("COURSE_TOOLS_CACHE", str(private_cache))
+        wheels = kernel_wheels()
+    shutil.copytree(wheels, building.cache_folder() / wheels.name)
+
+
 def article(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser").article
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("downloads")
 def test_a_chapter_is_computed_in_order_by_this_python(root, another_python3, tmp_path, capsys):
     sources = sorted(root.rglob("*"))
     building.export(tmp_path / "site", root)
@@ -96,6 +108,7 @@ def test_a_chapter_is_computed_in_order_by_this_python(root, another_python3, tm
     assert not capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_one_online_build_completes_an_offline_one_for_good(root, monkeypatch, capsys):
     def built(offline):
         monkeypatch.setenv("PIP_NO_INDEX", str(int(offline)))
@@ -118,6 +131,7 @@ def test_an_address_that_could_not_stand_in_a_command_is_refused(root, tmp_path,
         building.export(tmp_path / "site", root, url)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -125,6 +139,7 @@ def test_an_address_that_could_not_stand_in_a_command_is_refused(root, tmp_path,
         ("```{code-cell} python\n:tags: [remove-cell]\nassert 1 == 2\n```", "one.md"),
     ],
 )
+@pytest.mark.usefixtures("downloads")
 def test_a_fault_stops_the_build_and_is_not_cached(root, text, cause):
     (root / "book/one.md").write_text(FRONT_MATTER + text, encoding="utf-8")
     with pytest.raises(building.FlawedBook, match=f"cleanly: .*{cause}.*build.log") as flawed:
@@ -145,6 +160,8 @@ def test_each_source_is_in_the_fingerprint(root, source):
     assert building.fingerprint(root) != before
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("downloads")
 def test_a_build_that_cannot_begin_offers_no_site(root):
     (root / "_toc.yml").write_text("chapters: 3", encoding="utf-8")
     with pytest.raises(CourseError, match="did not build: "):
