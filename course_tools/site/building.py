@@ -128,6 +128,8 @@ def _build(root: Path, site: Path, url: str, edition: Edition) -> None:
 def _first_fault(log: Path) -> str:
     lines = log.read_text(encoding="utf-8", errors="replace").strip().splitlines()
     faults = (line for line in lines if re.search(r"WARNING:|ERROR:|CRITICAL:|Error: ", line))
+    # On a busy machine a kernel complains as it shuts down, which is no page's fault.
+    faults = (line for line in faults if not re.match(r"ERROR:(tornado|asyncio)|zmq\.", line))
     return next(faults, lines[-1] if lines else "no reason was given").strip()
 
 

@@ -179,3 +179,10 @@ def test_a_number_with_two_readings_is_neither_a_payoff_nor_an_answer(text):
         read_text(f"{text}\t0\n0\t0")
     with pytest.raises(Unreadable, match="whole number or a decimal"):
         Number().read(text)
+
+
+def test_a_typed_table_that_is_too_large_is_not_trimmed_to_fit():
+    problem = exercise("smuggler")
+    (a, b), (c, d) = problem.answers["payoffs"]
+    assert problem.mark(payoffs=f"{a} {b}\n{c} {d}").score > 0
+    assert problem.mark(payoffs=f"9 8 7\n5 {a} {b}\n4 {c} {d}").score == 0

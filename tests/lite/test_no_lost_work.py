@@ -10,15 +10,12 @@ from web.reader import button, expect
 from course_tools.content.files import write_atomic
 
 MINE = "rose_1 = 'mine'"
-# Python would start behind every page, at twice the page's cost, though only one test runs a cell.
-NO_PYTHON = "if (location.host && !sessionStorage.python) Worker.prototype.postMessage = () => {}"
 
 
 @pytest.fixture
 def page(profile):
     """The oddments notebook, with some work typed in."""
     with profile() as opened:
-        opened.context.add_init_script(NO_PYTHON)
         a.open_notebook(opened)
         a.retype(opened, "row_oddments_1 = ...", MINE)
         yield opened
@@ -95,7 +92,6 @@ def test_a_full_store_is_announced_and_the_work_can_still_be_downloaded(page):
 
 def test_typing_while_python_starts_is_kept_and_an_error_is_pointed_out(page):
     held = []
-    page.evaluate("sessionStorage.python = 'wanted'")
     page.context.route("**/pyodide.asm.wasm", lambda route: held.append(route))
     a.wait_until_saved(page)
     page.reload()

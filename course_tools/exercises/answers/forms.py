@@ -161,7 +161,9 @@ class Grid:
     def read(self, data: Plain) -> Matrix:
         if isinstance(data, str):
             try:
-                game = text_readings(data).choose((len(self.rows), len(self.cols))).taken()
+                # The shape settles a table with two readings, and trims no other to fit.
+                found = text_readings(data)
+                game = found.game or found.choose((len(self.rows), len(self.cols))).taken()
                 data = [[str(x) for x in row] for row in game.payoffs]
             except GameError as error:
                 raise Unreadable(_clause(error)) from None
