@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
+import nbformat
 import psutil
 
 from course_tools.classroom.assign.build import build_course
@@ -66,10 +67,12 @@ def timed(folder: Path, *commands: list[str], watch: bool = False) -> Timing:
 def import_numpy_in_each(download: Path) -> None:
     """Some of the class leave the programs blank, and would otherwise need no sandbox."""
     with ZipFile(download) as archive:
-        files = {name: archive.read(name) for name in archive.namelist()}
-    stub, importing = b"def bounds_4(", rb"import numpy as np\ndef bounds_4("
-    assert all(stub in notebook for notebook in files.values())
-    download.write_bytes(zipped({name: x.replace(stub, importing) for name, x in files.items()}))
+        files = {
+            name: nbformat.reads(archive.read(name).decode(), 4) for name in archive.namelist()
+        }
+    for notebook in files.values():
+        notebook.cells.insert(1, nbformat.v4.new_code_cell("import numpy as np\nnp.eye(2)"))
+    download.write_bytes(zipped({name: nbformat.writes(x).encode() for name, x in files.items()}))
 
 
 class Bench:

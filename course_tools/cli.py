@@ -1,6 +1,7 @@
 """The `course-tools` command. Each module in `commands` adds one subcommand."""
 
 import argparse
+import atexit
 import codecs
 import gc
 import io
@@ -35,6 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     # A command mostly imports and keeps, so frequent collection would find nothing to free.
     gc.set_threshold(20_000)
+    # Nor need Python spend half a second on taking nbgrader's modules apart as it exits.
+    atexit.register(gc.freeze)
     try:
         status = _run(argv)
         sys.stdout.flush()
