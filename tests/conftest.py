@@ -35,7 +35,7 @@ def pytest_terminal_summary(terminalreporter, config):
     if not config.getoption("slow") and config.args_source != config.ArgsSource.ARGS:
         terminalreporter.write_line(
             "Left out: the tests that need a browser, LaTeX, LibreOffice, npm or a built book, and "
-            "the longest of the grader's. `python run.py test --slow` runs those."
+            "the longest of the rest. `python run.py test --slow` runs those."
         )
 
 

@@ -101,6 +101,7 @@ def test_bubblewrap_allows_scratch_work_and_nothing_else(course, tmp_path, bubbl
     assert reached(course, tmp_path, more=lambda *_: KERNEL_ONLY) == ({"scratch", "daemon"}, [])
 
 
+@pytest.mark.slow
 def test_without_bubblewrap_pyodide_allows_no_more(course, tmp_path, no_bubblewrap):
     # Its files are in its own memory, which is what limits them.
     allowed = {"scratch", "big file", "js arithmetic"}

@@ -7,6 +7,7 @@ from course_tools.classroom.course import create_course
 from course_tools.classroom.grade import grade_class
 from course_tools.content import code
 
+pytestmark = pytest.mark.slow
 NAME = "graphical-method"
 DRAWING = "import matplotlib.pyplot as plt\nplt.plot([0, 1], [4, -2])\nplt.show()"
 PLACES = ["title-plot", "plot", "answer-1", "written", "total"]

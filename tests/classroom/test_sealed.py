@@ -119,6 +119,7 @@ def test_code_that_runs_in_the_grader_cannot_reach_the_key_either(course):
     assert "smuggler" not in s.printed(course, "ann", NAME)
 
 
+@pytest.mark.slow
 def test_another_course_has_other_numbers_and_its_handout_is_flagged(course, tmp_path):
     other = built(tmp_path / "other", "another secret")
     s.submit(course, "ann", sample_notebook(other, NAME, "ann"), NAME)
@@ -126,6 +127,7 @@ def test_another_course_has_other_numbers_and_its_handout_is_flagged(course, tmp
     assert result.status == "needs-attention" and "cannot rebuild" in result.notes[0]
 
 
+@pytest.mark.slow
 def test_stock_nbgrader_seals_it_too(course):
     before = s.blank(course, NAME)
     s.nbgrader(course, "generate_assignment", NAME, "--force")

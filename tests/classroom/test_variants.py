@@ -13,6 +13,7 @@ def varied(course):
     return Course(course.root)
 
 
+@pytest.mark.slow
 def test_each_student_has_their_own_numbers_and_a_copy_is_flagged(varied):
     master = varied.master(s.NAME)
     assert master.problems("ann7")[2].game != master.problems("bob8")[2].game

@@ -86,7 +86,13 @@ def test_there_are_enough_families_of_each_chapter_and_kind():
     assert kinds == {"method", "model", "backwards", "program"}
 
 
-@each_family
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(x, marks=[pytest.mark.slow] * (y.kind == "program"))
+        for x, y in FAMILIES.items()
+    ],
+)
 def test_two_hundred_variants_are_marked_rightly(name, monkeypatch):
     # A listed mistake is judged when it is drawn and again here, and this function is pure.
     monkeypatch.setattr(optimal, "near_optimal", cache(optimal.near_optimal))

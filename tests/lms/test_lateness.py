@@ -90,6 +90,7 @@ def test_a_time_with_two_readings_costs_nothing(course, work, make_zip):
         assert shares == {"7": 1, "hub": share, "typed": 0.8} and "UTC" not in warnings
 
 
+@pytest.mark.slow
 def test_nbgraders_own_commands_apply_the_penalty(course, work):
     hand_in(course, "ann", work(), "2027-10-08 16:30:00.000000 UTC")
     extensions = "ANN: 2027-10-07 17:00, zed: 2027-10-09"

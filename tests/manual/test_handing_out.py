@@ -109,6 +109,7 @@ def test_a_groups_answer_is_marked_once_for_all_its_members(course):
     assert given(course) == {"g1": (2, ""), "g2": (2, "")}
 
 
+@pytest.mark.slow
 def test_a_plot_comes_with_its_picture_and_what_it_printed(tmp_path):
     plan = PLAN + "      - {from: graphical-method/plot, points: 2}\n"
     course = new_course(tmp_path / "course", plan)
