@@ -171,7 +171,7 @@ def make_link_relative() -> None:
 
 
 def install_npm_packages() -> None:
-    """The quick tests need none of these. The others and say so themselves if they are missing."""
+    """Only the slow tests need these, and they say so themselves if any are missing."""
     npm, done = shutil.which("npm"), ROOT / "node_modules" / "course-installed"
     wanted = (ROOT / "package.json").read_bytes()
     if npm and not (done.exists() and done.read_bytes() == wanted):

@@ -40,8 +40,9 @@ def run(args: argparse.Namespace) -> int:
             students = args.student or [identity.ids["folder"] for identity in enrolled(book)]
         if not students:
             raise CourseError("The gradebook has no students yet. Name some with --student ID.")
+        work = Coursework(course, args.name)
         # The id that gave a student their numbers may be any of those on record.
-        results = {x: Coursework(course, args.name).saved_result(x) for x in students}
+        results = {x: work.saved_result(x) for x in students}
         typed = {x: y.typed_id for x, y in results.items() if y and y.typed_id is not None}
         ids = {f"Student {x}": typed.get(x, x) for x in students}
     papers = {label: exam_paper(master, x) for label, x in ids.items()}

@@ -55,8 +55,9 @@ def mark(
     show_other_files(graded, {x: path for x, path in files.items() if x not in master.files})
     cells += _other_results(work, master, run, files, course.config)
     if modules := {x.as_posix(): y.read_bytes() for x, y in files.items() if x.suffix == ".py"}:
+        digest = download_digest(modules)
         for cell in (x for x in cells if x.kind == "problem" or x.is_code):
-            cell.modules = download_digest(modules)
+            cell.modules = digest
     cells.sort(key=lambda cell: list(master.graded).index(cell.name))
     notes += [cell.note for cell in cells if cell.kind == "written" and cell.note]
     is_repaired = bool(notes)
