@@ -15,6 +15,8 @@ class Code(StrEnum):
     NO_SANDBOX = "no-sandbox"
     NOT_RUN = "not-run"
     NOT_GRADED = "not-graded"
+    # Nobody has read some text beside the question in `subject`. A mark for that one settles it.
+    UNREAD = "unread"
     # The work has a likeliest reading, which the instructor may accept.
     BLANK_BESIDE_WORK = "blank-beside-work"
     CELLS_DISAGREE = "cells-disagree"

@@ -28,6 +28,7 @@ class CellResult:
     `is_code`, and `pictures` holds a data URI for each picture that it shows or draws.
     `printed` is what such code printed, and `asked` the student's copy of a question that was
     worded otherwise. `modules` is a digest of any .py files that came with the code.
+    A problem has a `key`, in HTML, if a marker must look in its `work` for its `open_parts`.
     """
 
     name: str
@@ -47,6 +48,12 @@ class CellResult:
     printed: str = ""
     asked: str = ""
     modules: str = ""
+    key: str = ""
+
+    @property
+    def open_parts(self) -> list[PartMark]:
+        """The parts for which the grader found no answer that it could read."""
+        return [x for x in self.parts if x.status in ("blank", "unreadable")]
 
     @property
     def digest(self) -> str:
@@ -124,7 +131,7 @@ def _from_format_2(data: dict[str, Any]) -> None:
 def _from_format_3(data: dict[str, Any]) -> None:
     """Its doubts were sentences. manual/upgrade.py takes over what it knew of hand marks."""
     for cell in data["cells"]:
-        cell.update(asked="", modules="")
+        cell.update(asked="", modules="", key="")
     status, data["attempt"], data["flags"] = data.pop("status"), data.pop("submission"), []
     if status == "needs-attention":
         code = Code.EARLIER_FORMAT if data["cells"] else Code.UNREADABLE

@@ -7,7 +7,7 @@ from ...errors import CourseError
 from ...exercises.student import normal_id
 from ..chapters import chapters
 from ..installer import site_address
-from .dates import deadline, time_zone
+from .dates import deadline, duration, opening, time_zone
 from .entry import Readers, YamlEntry, quoted
 from .model import Plan, Planned
 from .problems import problems
@@ -19,7 +19,8 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECA
 
 def plan(entry: YamlEntry) -> Plan:
     found = entry.fields(_COURSE, "title: Games")
-    return Plan(late_per_day=found.pop("late", 0), **found)
+    late = {f"late_{key}": value for key, value in found.pop("late", {}).items()}
+    return Plan(**late, **found)
 
 
 def _url(entry: YamlEntry) -> str:
@@ -42,8 +43,8 @@ def _chapters(entry: YamlEntry) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
-def _late(entry: YamlEntry) -> float:
-    return entry.fields({"per_day": _share}, "late: {per_day: 10%}").get("per_day", 0)
+def _late(entry: YamlEntry) -> dict[str, object]:
+    return entry.fields({"per_day": _share, "grace": duration}, "late: {per_day: 10%}")
 
 
 def _share(entry: YamlEntry) -> float:
@@ -83,6 +84,8 @@ def _assignment(key: YamlEntry, entry: YamlEntry) -> Planned:
                 f'"{name}" works only where problems are listed. For a stock notebook, add '
                 f"problems: [from: {key.word()}]"
             )
+    if "opens" in found and found["opens"] >= found.get("due", datetime.max):
+        key.refuse(f"{key.word()} opens at {found['opens']}, which is not before it is due.")
     extensions = {
         x.word(): _extension(day, found.get("due")) for x, day in found.pop("extensions", ())
     }
@@ -107,6 +110,7 @@ def _extension(entry: YamlEntry, due: datetime | None) -> datetime:
 _ASSIGNMENT: Readers = {
     "title": YamlEntry.title,
     "instructions": YamlEntry.prose,
+    "opens": opening,
     "due": deadline,
     "extensions": lambda entry: entry.named(_student, "1004: 2027-10-08 17:00").values(),
     "variants": YamlEntry.flag,

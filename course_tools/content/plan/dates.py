@@ -1,7 +1,7 @@
-"""Deadlines, in any spelling that has only one reading."""
+"""Dates and lengths of time, in any spelling that has only one reading."""
 
 import re
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from zoneinfo import available_timezones
 
 from dateutil import parser
@@ -17,6 +17,7 @@ _CLOCK = re.compile(
 _ZONE = re.compile(r" ?\(?([A-Za-z/_]+|[A-Za-z]*[+-]\d[\d:]*)\)?")
 _MIDNIGHT = re.compile(r"midnight|\b24:00|\b12([:.]00)? ?a\.?m", re.IGNORECASE)
 _WORDS = parser.parserinfo()
+_UNITS = {"m": 1, "min": 1, "minute": 1, "h": 60, "hr": 60, "hour": 60, "d": 1440, "day": 1440}
 
 
 def time_zone(entry: YamlEntry) -> str:
@@ -25,7 +26,19 @@ def time_zone(entry: YamlEntry) -> str:
     return entry.one_of(["UTC", *places], "time zone", advice="Name a city, as in Europe/London.")
 
 
-def deadline(entry: YamlEntry) -> datetime:
+def duration(entry: YamlEntry) -> timedelta:
+    found = re.fullmatch(r"(\d{1,4}(?:\.\d\d?)?) ?([a-z]+?)s?\.?", entry.word().casefold())
+    if not (found and found[2] in _UNITS):
+        entry.refuse(f"{entry.name} takes a length of time, as in 15 minutes, 2 hours or 1 day.")
+    return timedelta(minutes=float(found[1]) * _UNITS[found[2]])
+
+
+def opening(entry: YamlEntry) -> datetime:
+    """A date alone is the start of that day."""
+    return deadline(entry, time())
+
+
+def deadline(entry: YamlEntry, usual_time: time = _END_OF_DAY) -> datetime:
     """A date and a time. A date alone is the end of that day."""
     text = " ".join(entry.word()[:100].split()).replace("–", "-")
     text = re.sub(r"(?i)\b(12 ?)?noon\b", "12:00", text)
@@ -44,7 +57,7 @@ def deadline(entry: YamlEntry) -> datetime:
         entry.refuse(f"{shown} needs a year, in four digits, as in 2027-10-05 17:00.")
     try:
         day, *others = _days(day_text)
-        at = parser.parse(re.sub(r"[.h](?=\d)", ":", clock[0])).time() if clock else _END_OF_DAY
+        at = parser.parse(re.sub(r"[.h](?=\d)", ":", clock[0])).time() if clock else usual_time
     except (ValueError, ArithmeticError):
         entry.refuse(f"{shown} is not a date and time. Write it as in 2027-10-05 17:00.")
     for other in others:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +49,7 @@ class Planned:
     place: str
     title: str = ""
     instructions: str = ""
+    opens: datetime | None = None
     due: datetime | None = None
     extensions: Mapping[str, datetime] = field(default_factory=dict)
     variants: bool = False
@@ -66,5 +67,6 @@ class Plan:
     url: str = ""
     chapters: Sequence[str] = ()
     late_per_day: float = 0
+    late_grace: timedelta = timedelta()
     timezone: str = ""  # Where the course's clock is, as zoneinfo names it: Europe/London.
     assignments: Mapping[str, Planned] = field(default_factory=dict)
