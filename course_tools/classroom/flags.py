@@ -15,6 +15,8 @@ class Code(StrEnum):
     NO_SANDBOX = "no-sandbox"
     NOT_RUN = "not-run"
     NOT_GRADED = "not-graded"
+    # A mark given by hand is not one that its question can have. Only another mark settles that.
+    IMPOSSIBLE_MARK = "impossible-mark"
     # Nobody has read some text beside the question in `subject`. A mark for that one settles it.
     UNREAD = "unread"
     # The work has a likeliest reading, which the instructor may accept.
@@ -43,6 +45,7 @@ _NO_READING = {
     Code.NO_SANDBOX,
     Code.NOT_RUN,
     Code.NOT_GRADED,
+    Code.IMPOSSIBLE_MARK,
 }
 # A later run may end otherwise, so work with one of these is tried again.
 TRANSIENT = {Code.NO_SANDBOX, Code.NOT_RUN, Code.MISSING_MODULE}

@@ -39,8 +39,9 @@ def give_scores(work: Coursework, book: Gradebook, submissions: Sequence[Submiss
         for master in work.masters:
             marks = total(grades.mark(work.key(master, cell)) for cell in master.graded)
             penalty = rule(student, marks, grades.seconds_late) if grades.seconds_late else None
-            penalties[student, master.name] = penalty = penalty and max(0, min(penalty, marks))
-            submission.penalty += penalty or 0
+            penalty = penalty and _rounded(max(0, min(penalty, marks)))
+            penalties[student, master.name] = penalty
+            submission.penalty = _rounded(submission.penalty + (penalty or 0))
         _give_score(work, submission)
         submission.progress += _lateness(submission)
     write_penalties(book, work.name, penalties)
@@ -50,6 +51,11 @@ def total(marks: Iterable[Mark]) -> float:
     return sum(mark.score or 0 for mark in marks)
 
 
+def _rounded(marks: float) -> float:
+    """To two places, with a half going up, even where a float holds 2.675 as a little less."""
+    return round(marks + 1e-9, 2)
+
+
 def _give_score(work: Coursework, submission: Submission) -> None:
     marks = {key: submission.grades.mark(key) for key in work.points}
     counting = [marks[key] for key, most in work.points.items() if most]
@@ -57,18 +63,21 @@ def _give_score(work: Coursework, submission: Submission) -> None:
     flags = submission.open_flags
     if submission.owner_flag:
         return
-    if flags and not 0 < by_hand == len(counting):
+    if submission.unread or (flags and not 0 < by_hand == len(counting)):
         submission.remarks.append(_remedy(work, submission))
-        if by_hand:
+        if flags and by_hand:
             submission.progress.append(
                 f"Marked by hand so far: {by_hand} of {len(counting)} cells."
             )
         return
+    if submission.open_doubts:
+        return
     assert submission.result
     was_repaired = submission.repairs or submission.is_accepted or submission.result.is_repaired
     submission.status = "repaired" if was_repaired and not flags else "graded"
-    submission.earned = total(marks.values())
-    submission.score = submission.earned - submission.penalty
+    submission.earned = _rounded(total(marks.values()))
+    submission.penalty = min(submission.penalty, submission.earned)
+    submission.score = _rounded(submission.earned - submission.penalty)
     submission.to_mark = sum(mark.score is None for mark in counting)
     if submission.earned == 0 and not by_hand and submission.to_mark < len(counting):
         submission.remarks.append("No answer earned a mark.")
@@ -83,8 +92,12 @@ def _remedy(work: Coursework, submission: Submission) -> str:
     student, flags = submission.folder_id or "", submission.open_flags
     codes = {x.code for x in flags}
     folder = Path(relpath(work.folder("submitted", student), work.course.root)).as_posix()
-    if all(x.can_be_accepted for x in flags):
-        marks = score(total(Mark(cell.score) for cell in submission.cells))
+    if not flags:
+        remedy = (
+            f"`mark` puts it on the marking page, or --accept {student} leaves the automatic marks."
+        )
+    elif all(x.can_be_accepted for x in flags):
+        marks = score(_rounded(total(Mark(cell.score) for cell in submission.cells)))
         remedy = f"Grade with --accept {student} to give it {marks} automatic marks."
     elif Code.NO_SANDBOX in codes:
         remedy = "Or give every cell a mark in the formgrader."
@@ -96,9 +109,7 @@ def _remedy(work: Coursework, submission: Submission) -> str:
 def _late_rule(course: Course) -> _Rule:
     """course.yml's `late`, or else whichever plugin nbgrader_config.py names."""
     if share := course.plan.late_per_day:
-        return lambda _, marks, seconds: round(
-            marks * min(1, share * math.ceil(seconds / _DAY)), 10
-        )
+        return lambda _, marks, seconds: marks * min(1, share * math.ceil(seconds / _DAY))
     step = AssignLatePenalties(config=deepcopy(course.config), log=QUIET_LOG)
     step.init_plugin()
     return step.plugin_inst.late_submission_penalty

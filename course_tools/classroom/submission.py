@@ -6,7 +6,7 @@ from typing import Literal
 from .course.gradebook import Grades
 from .course.people import Person
 from .course.results import CellResult, Result
-from .flags import Flag
+from .flags import Code, Flag
 
 Status = Literal["graded", "repaired", "needs-attention", "missing"]
 
@@ -25,19 +25,24 @@ class Submission:
     repairs: list[str] = field(default_factory=list)
     owner_flag: Flag | None = None
 
+    # From any step: flags on the dates, the attempts or the marks. Marking does not settle them.
+    doubts: list[Flag] = field(default_factory=list)
+
     # From autograde/.
     result: Result | None = None
 
-    # From manual/: whether the result's flags are accepted, and the marks that fit this attempt.
-    is_accepted: bool = False
+    # From manual/: the flags that are accepted, and the marks that fit this attempt.
+    accepted: list[Flag] = field(default_factory=list)
     grades: Grades = field(default_factory=Grades)
     work_codes: dict[str, str] = field(default_factory=dict)
 
-    # From scores.py. `score` is what the answers `earned`, less the `penalty` for lateness.
+    # From scores.py. `score` is what the answers `earned`, less the `penalty` for lateness, and
+    # `lateness` tells the student the dates and the rate. Each number has two places at most.
     status: Status = "missing"
     score: float | None = None
     earned: float = 0
     penalty: float = 0
+    lateness: str = ""
     to_mark: int = 0
 
     # For the instructor alone: what to look into, and how marking stands.
@@ -54,9 +59,30 @@ class Submission:
         return self.result.cells if self.result else []
 
     @property
+    def flags(self) -> list[Flag]:
+        """What grading found in the work, whether or not it has been settled."""
+        return self.result.flags if self.result else []
+
+    @property
     def open_flags(self) -> list[Flag]:
         """What keeps the automatic marks from counting."""
-        return self.result.flags if self.result and not self.is_accepted else []
+        flags = [x for x in self.flags if x.code != Code.UNREAD]
+        return [] if all(x in self.accepted for x in flags) else flags
+
+    @property
+    def unread(self) -> list[str]:
+        """The keys of the questions that wait for someone to read the text beside them."""
+        keys = (x.subject for x in self.flags if x.code == Code.UNREAD and x not in self.accepted)
+        return [key for key in dict.fromkeys(keys) if self.grades.mark(key).manual is None]
+
+    @property
+    def open_doubts(self) -> list[Flag]:
+        return [x for x in self.doubts if x not in self.accepted]
+
+    @property
+    def is_accepted(self) -> bool:
+        """Whether the automatic marks count only because the instructor said that they should."""
+        return not self.open_flags and any(x.code != Code.UNREAD for x in self.flags)
 
     @property
     def is_graded(self) -> bool:
@@ -68,11 +94,12 @@ class Submission:
         """What the student is told about their file, if it is certain that it is theirs."""
         if self.owner_flag or not self.result:
             return []
-        notes = [*self.repairs, *(x.text for x in self.result.flags), *self.result.notes]
+        flags = (x for x in self.flags if x.code != Code.UNREAD or x.subject in self.unread)
+        notes = [*self.repairs, *dict.fromkeys(x.text for x in flags), *self.result.notes]
         return notes + ["It was accepted as done."] * self.is_accepted
 
     @property
     def note(self) -> str:
         """All that the instructor is told."""
-        doubt = [self.owner_flag.text] if self.owner_flag else []
-        return " ".join([*self.notes, *doubt, *self.remarks, *self.progress])
+        doubts = [x.text for x in (self.owner_flag, *self.open_doubts) if x]
+        return " ".join([*self.notes, *doubts, *self.remarks, *self.progress])

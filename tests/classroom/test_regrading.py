@@ -190,7 +190,8 @@ def test_a_dropped_question_counts_for_nothing_until_it_has_points_again(graded)
 
     automatic = sum(s.full_marks(graded).values())
     assert worth(0).score == automatic == float(s.exported(graded)["ann"])
-    assert "more than its 1 points, and counts" in worth(1).note
+    ann = worth(1)
+    assert ann.score == automatic + 0.67 and "2 out of 3, now counts as 0.67 out of 1" in ann.note
     assert (worth(3).score, by_hand(graded)) == (automatic + 2, (2, False, "Good."))
 
 

@@ -152,11 +152,12 @@ def test_a_markers_later_file_undoes_no_appeal_and_can_delete_a_comment(course):
     assert "The gradebook's 3 stands" in said
 
 
-def test_a_mark_is_pointed_out_while_its_questions_points_are_not_those_it_had(course):
+def test_a_mark_keeps_its_share_when_its_questions_points_change(course):
     take(course, HEADER + "ann,Q,3,\n007,Q,2,\n")
-    for points in (10, 12):
+    for points, share in ((10, 6.67), (1.5, 1), (12, 8)):
         (course.root / "course.yml").write_text(f"{PLAN}        points: {points}\n")
         run(course, "build")
-        assert f"3, dates from when it was out of 3, not {points}" in run(course, "grade", NAME)
-    said = take(course, HEADER + "ann,Q,12,\n", flags=["--replace"])
-    assert said.count("dates from") == 1 and "dates from" in sheet(course)["007"]["note"]
+        assert f"2 out of 3, now counts as {share} out of {points}" in run(course, "grade", NAME)
+        assert given(course) == {"ann": (points, ""), "007": (share, "")}
+    said = take(course, HEADER + "007,Q,9,\n", flags=["--replace"])
+    assert "now counts" not in said and given(course)["007"] == (9, "")

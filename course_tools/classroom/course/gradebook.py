@@ -33,12 +33,16 @@ class Mark(NamedTuple):
 
 @dataclass
 class Grades:
-    """One student's marks and comments, by `cell_key`. `row` is their submission's id."""
+    """One student's marks and comments, by `cell_key`. `row` is their submission's id.
+
+    `out_of` has the points that the formgrader shows, which may be behind the source's.
+    """
 
     row: str = ""
     marks: dict[str, Mark] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     seconds_late: float = 0
+    out_of: dict[str, float] = field(default_factory=dict)
 
     def mark(self, cell: str) -> Mark:
         return self.marks.get(cell, Mark())
@@ -54,8 +58,9 @@ def read_grades(book: api.Gradebook, name: str, only: str = "") -> dict[str, Gra
     rows = timings(book, name, only)
     found = {x: Grades(row.id, seconds_late=row.total_seconds_late) for x, row in rows.items()}
     scores = api.Grade.auto_score, api.Grade.manual_score, api.Grade.extra_credit
-    for (student, cell), mark in _by_cell(book, name, only, *scores).items():
-        found[student].marks[cell] = Mark(*mark)
+    cells = _by_cell(book, name, only, *scores, api.Grade.max_score)
+    for (student, cell), (*mark, most) in cells.items():
+        found[student].marks[cell], found[student].out_of[cell] = Mark(*mark), most
     for (student, cell), (said,) in _by_cell(book, name, only, api.Comment.manual_comment).items():
         found[student].comments[cell] = (said or "").strip()
     return found

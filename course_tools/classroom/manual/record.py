@@ -16,6 +16,7 @@ from ...errors import CourseError
 from ...wording import score
 from ..course import Coursework, gradebook
 from ..course.gradebook import Grades, Mark
+from ..flags import Code, Flag
 from ..submission import Submission
 from .history import HandMark, History, Version
 from .upgrade import adopt, was_accepted
@@ -60,7 +61,7 @@ class Record:
     def accept(self, submission: Submission) -> None:
         """Accept the flags that it has now, for this attempt."""
         history = self.histories[submission.folder_id or ""]
-        history.accept(submission.attempt, submission.open_flags)
+        history.accept(submission.attempt, [*submission.flags, *submission.doubts])
 
     def versions(self, submission: Submission) -> dict[str, Version]:
         """The version of each answer in this attempt."""
@@ -70,26 +71,25 @@ class Record:
 
     def apply(self, submission: Submission) -> None:
         """Give the submission, and the gradebook, its automatic marks and those that fit it."""
-        student, flags = submission.folder_id or "", submission.open_flags
+        student, flags = submission.folder_id or "", [*submission.flags, *submission.doubts]
         history, held = self.histories[student], self._held[student]
-        if flags and was_accepted(history, submission):
-            self.accept(submission)
-        accepted = (history.has_accepted(submission.attempt, flag) for flag in flags)
-        submission.is_accepted = bool(flags) and all(accepted)
+        if submission.flags and was_accepted(history, submission):
+            history.accept(submission.attempt, submission.open_flags)
+        submission.accepted = [x for x in flags if history.has_accepted(submission.attempt, x)]
         # Flagged work has no automatic marks: not zeros, and not its old ones.
         auto = {} if submission.open_flags else {x.name: x.score for x in submission.cells}
         grades = submission.grades = deepcopy(held)
         for key, version in self.versions(submission).items():
-            question, given = self.work.questions[key], version.mark
-            if given.out_of and not question.points:
-                given = HandMark(comment=given.comment)  # The question has been dropped.
+            question = self.work.questions[key]
+            given = _reweighted(version.mark, question.points)
             if key in grades.marks:
                 grades.marks[key] = Mark(auto.get(key), given.score, given.extra)
                 if question.comment_cell in grades.comments:
                     grades.comments[question.comment_cell] = given.comment
                 history.shown[key] = version.code, self._in_gradebook(grades, key)
             submission.work_codes[key] = version.code
-            submission.remarks += _remarks(key, question.points, given)
+            submission.doubts += _impossible(key, question.points, given)
+            submission.remarks += _remarks(key, question.points, version.mark)
             submission.progress += _earlier_marks(history, version)
         if grades != held:
             self._changed[student] = grades
@@ -126,7 +126,7 @@ class Record:
     def _in_gradebook(self, grades: Grades, key: str) -> HandMark:
         mark, question = grades.marks[key], self.work.questions[key]
         comment = grades.comments.get(question.comment_cell, "")
-        return HandMark(mark.manual, mark.extra, comment, question.points)
+        return HandMark(mark.manual, mark.extra, comment, grades.out_of[key])
 
     def _note_formgrader(self, history: History, grades: Grades) -> None:
         for key in history.shown.keys() & grades.marks.keys() & self.work.points.keys():
@@ -135,20 +135,47 @@ class Record:
             changes = {x: getattr(now, x) for x in fields if getattr(now, x) != getattr(before, x)}
             if changes:
                 version = history.coded(code)
-                out_of = before.out_of if changes.keys() - {"comment"} else version.mark.out_of
+                is_old = "score" not in changes and version.mark.score is not None
+                out_of = version.mark.out_of if is_old else before.out_of
                 version.marks.append(
                     replace(version.mark, **changes, out_of=out_of, from_file=False)
                 )
-                history.shown[key] = code, replace(now, out_of=before.out_of)
+            history.shown[key] = code, now
+
+
+def _reweighted(given: HandMark, most: float) -> HandMark:
+    """The mark as the same share of what its question is worth now. Extra credit stays as it is."""
+    if given.out_of in (0, most):
+        return given
+    if not most:
+        return HandMark(comment=given.comment)  # The question has been dropped.
+    if given.score is None:
+        return given
+    scaled = round(given.score * most / given.out_of, 2)
+    if given.score <= given.out_of:
+        scaled = most if given.score == given.out_of else min(scaled, most)
+    return replace(given, score=scaled, out_of=most)
+
+
+def _impossible(key: str, most: float, given: HandMark) -> list[Flag]:
+    """30 out of 5 may be a slip for 3, so it is not cut to 5."""
+    marks = given.score or 0
+    if 0 <= marks <= most and marks + (given.extra or 0) >= 0:
+        return []
+    words = (
+        f"The mark given by hand for {key} is not from 0 to {score(most)}. Correct it in the "
+        "formgrader, which has a box for extra credit, or with --marks and --replace."
+    )
+    return [Flag(Code.IMPOSSIBLE_MARK, key, words)]
 
 
 def _remarks(key: str, most: float, given: HandMark) -> list[str]:
-    words = f"The mark given by hand for {key}, {score(given.score)},"
-    if given.score and given.score > most:
-        return [f"{words} is more than its {score(most)} points, and counts."]
-    if given.score and given.out_of != most:
-        return [f"{words} dates from when it was out of {score(given.out_of)}, not {score(most)}."]
-    return []
+    if not (most and given.score and given.score < given.out_of != most):
+        return []
+    return [
+        f"The mark given by hand for {key}, {score(given.score)} out of {score(given.out_of)}, "
+        f"now counts as {score(_reweighted(given, most).score)} out of {score(most)}."
+    ]
 
 
 def _earlier_marks(history: History, version: Version) -> list[str]:
