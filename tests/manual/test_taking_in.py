@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from classroom import submissions as s
 from manual.classes import HEADER, NAME, PLAN, QUESTION, codes_on, given, hand_in, run, sheet
+from openpyxl import load_workbook
 
 from course_tools.classroom.sample_class import sample_notebook
 
@@ -144,12 +145,52 @@ def test_a_file_that_cannot_be_read_stops_the_run_before_any_change(course):
     assert "1.csv has no row with the headings" in said and given(course) == {}
 
 
-def test_a_markers_later_file_undoes_no_appeal_and_can_delete_a_comment(course):
-    take(course, HEADER + "ann,Q,1,\n007,Q,1,\nlate,Q,1,Too harsh\n")
-    take(course, HEADER + "ann,Q,3,On appeal\n", flags=["--replace"])
-    said = take(course, HEADER + "ann,Q,1,\n007,Q,2,\nlate,Q,1,\n", flags=["--replace"])
-    assert given(course) == {"ann": (3, "On appeal"), "007": (2, ""), "late": (1, "")}
-    assert "The gradebook's 3 stands" in said
+def test_a_repeated_row_undoes_nothing_until_it_is_given_with_replace(course):
+    right = HEADER + "ann,Q,1,\n007,Q,1,Fair\nlate,Q,1,\n"
+    wrong = HEADER + "ann,Q,3,On appeal\n007,Q,1,\nlate,Q,1,Too harsh\n"
+    take(course, right)
+    first = given(course)
+    take(course, wrong, flags=["--replace"])
+    assert "The gradebook's 3 stands" in take(course, right)
+    assert given(course) == {"ann": (3, "On appeal"), "007": (1, ""), "late": (1, "Too harsh")}
+    assert "It replaces 3" in take(course, right, flags=["--replace"])
+    assert given(course) == first
+
+
+def test_a_row_copied_with_its_work_code_marks_nobody(course, codes):
+    copies = {"1003": "ann", "": "007", "0042": "42", "1.23458E+11": "123456789012", "lat": "late"}
+    rows = "".join(f"{x},Q,3,,3,week,{codes[owner]}\n" for x, owner in copies.items())
+    assert take(course, CODED + rows).count("another answer's") == 5 and given(course) == {}
+
+
+def test_an_edited_workbook_stays_until_its_marks_are_in(course):
+    take(course, HEADER + "ann,Q,1,Old\n")
+    path = course.root / "reports" / NAME / "grades.xlsx"
+    book = load_workbook(path)
+    book["Given by hand"]["D2"] = 2
+    book.save(path)
+    edited = path.read_bytes()
+    assert "grades are in new-grades.xlsx" in run(course, "grade", NAME, "--marks", path)
+    run(course, "grade", NAME)
+    assert path.read_bytes() == edited and path.with_name("new-grades.xlsx").exists()
+    run(course, "grade", NAME, "--marks", path, "--replace")
+    assert given(course) == {"ann": (2, "Old")} and not path.with_name("new-grades.xlsx").exists()
+    assert (course.root / "kept/reports" / NAME / "grades-1.xlsx").read_bytes() == edited
+    assert path.read_bytes() != edited
+
+
+def test_whatever_was_edited_is_kept_and_nothing_else_is(course):
+    run(course, "term")
+    places = [f"reports/{NAME}/{x}" for x in ("grades.csv", "blackboard.csv", "index.html")]
+    places += [f"feedback/ann/{NAME}/{NAME}.html", "reports/term.csv", "reports/term.html"]
+    for k in (1, 2):
+        for place in places:
+            (course.root / place).write_text(f"Edit {k}")
+        said = take(course, HEADER + f"007,Q,{k},\n", flags=["--replace"]) + run(course, "term")
+        for copy in (f"kept/{x.replace('.', f'-{k}.')}" for x in places):
+            assert copy in said and (course.root / copy).read_text() == f"Edit {k}"
+    assert "kept" not in run(course, "grade", NAME)
+    assert len(list(course.root.glob("kept/**/*.*"))) == 2 * len(places)
 
 
 def test_a_mark_keeps_its_share_when_its_questions_points_change(course):

@@ -15,13 +15,17 @@ from ..flags import Flag
 
 
 class HandMark(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """`out_of` is what the question was then worth. A mark not `from_file` is the formgrader's."""
+    """`out_of` is what the question was then worth. A mark not `from_file` is the formgrader's.
+
+    `ticks` are as a marking page saved them, and `Scheme.ticked` reads them.
+    """
 
     score: float | None = None
     extra: float | None = None
     comment: str = ""
     out_of: float = 0
     from_file: bool = False
+    ticks: str = ""
 
 
 class Version(Struct, forbid_unknown_fields=True):

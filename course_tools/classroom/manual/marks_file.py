@@ -12,7 +12,7 @@ from ..course.people import folded
 from ..course.tables import readings
 
 _NEEDED = {"studentid", "question", "score"}
-_HEADINGS = ["studentid", "question", "score", "comment", "outof", "assignment", "work"]
+_HEADINGS = ["studentid", "question", "score", "comment", "outof", "assignment", "work", "ticks"]
 # The apostrophe by which page.js keeps a spreadsheet from making a formula, a number or a date.
 _GUARD = re.compile(r"\A'(?=[!-@\[-`{-~])")
 _ROW_IN_A_CELL = re.compile(r'\n[^\s,;]+([,;\t])"?[A-Za-z][\w/-]{3,}"?\1"?\d')
@@ -29,6 +29,8 @@ class Row(NamedTuple):
     out_of: str
     assignment: str
     work: str
+    ticks: str
+    file: Path
     place: str
     fault: str
 
@@ -72,7 +74,7 @@ def _rows(table: Rows, path: Path) -> Iterator[Row]:
             if not values["work"] and any(map(_ROW_IN_A_CELL.search, cells)):
                 raise CourseError(f"{place}: a quotation mark is left open.")
             fault = _fault(values["comment"], has_extra_cells=any(cells[len(header) :]))
-            row = Row._make([*(_GUARD.sub("", values[x]) for x in _HEADINGS), place, fault])
+            row = Row._make([*(_GUARD.sub("", values[x]) for x in _HEADINGS), path, place, fault])
             yield row if "comment" in header else row._replace(comment=None)
 
 

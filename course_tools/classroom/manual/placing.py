@@ -1,10 +1,11 @@
 """Whose answer a row of marks is for, and whether that answer is still what was marked."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from ...errors import quote
-from ...wording import listed
+from ...wording import listed, significant
 from ..course.people import People, Person
 from ..course.tables import ROUNDED_ID, plain_id
 from ..submission import Submission
@@ -36,13 +37,13 @@ class Placer:
 
     def place(self, row: Row) -> Place:
         if coded := self.by_code.get(row.work.lower()):
-            # The code is the surer of the two, but a sheet sorted by halves shows as a mismatch.
             if not (
                 self._may_mean(row.student_id, coded.folder_id)
                 and self._question(row) == coded.question
             ):
                 raise NotApplied(
-                    "Its work code is another answer's. Were some columns sorted alone?"
+                    "Its work code is another answer's. If the row was copied, delete the code. "
+                    "Or were some columns sorted alone?"
                 )
             return coded
         if row.assignment and row.assignment.casefold() != self.name.casefold():
@@ -71,9 +72,12 @@ class Placer:
         return found[0]
 
     def _may_mean(self, key: str, folder_id: str) -> bool:
-        """An id that a spreadsheet has made into a date, or rounded, means nobody else."""
-        fitting = [*self.people.answering(key), *self.people.answering(plain_id(key))]
-        return not fitting or self.people.filed_as(folder_id) in fitting
+        """Whether this is the student's id, or what a spreadsheet makes of it."""
+        person = self.people.filed_as(folder_id)
+        if person is None:
+            return key == folder_id
+        named = self.people.find(key) or self.people.find(plain_id(key))
+        return person in named or any(_is_as_number(key, x) for x in (person.id, folder_id))
 
     def _folder_id(self, key: str) -> str:
         if ROUNDED_ID.fullmatch(key):
@@ -92,3 +96,18 @@ class Placer:
         found = self.people.find(key)
         padded = [x for x in self.people.answering(key) if x.id != key == x.id.lstrip("0")]
         return found + [x for x in padded if x not in found]
+
+
+def _is_as_number(cell: str, student_id: str) -> bool:
+    """Whether the cell is the id without its first zeros, in short, or cut to 15 digits.
+
+    >>> [_is_as_number(x, "0123456789012") for x in ("123456789012", "1,23457E+11", "1.3E+11")]
+    [True, True, False]
+    """
+    if not (student_id.isascii() and student_id.isdecimal()):
+        return False
+    if ROUNDED_ID.fullmatch(cell) and len(cell) < 30:
+        short = Decimal(cell.replace(",", "."))
+        return significant(int(student_id), len(short.as_tuple().digits)) == short
+    digits = str(int(student_id))
+    return plain_id(cell) in (digits, digits[:15].ljust(len(digits), "0"))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from msgspec.structs import replace as changed
 
@@ -10,6 +11,7 @@ from ...errors import quote
 from ...exact import NumberError
 from ...wording import counted, listed, score
 from ..course.people import People
+from ..reports.keeping import Keeper
 from ..submission import Submission
 from .history import HandMark, Version
 from .marks_file import Row, number_in
@@ -19,12 +21,17 @@ from .record import Record
 
 @dataclass
 class TakenIn:
-    """`refused` has a sentence for each mark left out."""
+    """`refused` has a sentence for each mark left out, and `unfinished` their files."""
 
     applied: int = 0
     unchanged: int = 0
     refused: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    unfinished: set[Path] = field(default_factory=set)
+
+    def refuse(self, rows: Sequence[Row], reason: NotApplied) -> None:
+        self.refused.append(f"{_named(rows)}: {reason}")
+        self.unfinished |= {row.file for row in rows}
 
     def lines(self) -> list[str]:
         counts = f"{self.applied} applied, {self.unchanged} already there"
@@ -52,14 +59,18 @@ def take_in(
     placer = Placer(record, submissions, people)
     for place, rivals in _by_answer(rows, placer, taken).items():
         question, version = record.work.questions[place.question], placer.versions[place]
+        if all(not row.score and row.comment == version.mark.comment for row in rivals):
+            taken.unchanged += 1  # grades.xlsx lists a comment that was given with no mark.
+            continue
         try:
             marks, comment = _agreed(rivals, question.points)
             if comment and not question.comment_cell:
                 raise NotApplied("That question has no answer cell, and so can take no comment.")
             held, new = version.mark, _merged(version, marks, comment, replace)
         except NotApplied as reason:
-            taken.refused.append(f"{_named(rivals)}: {reason}")
+            taken.refuse(rivals, reason)
             continue
+        new = changed(new, ticks=_ticks(rivals, held, new, replace))
         if (given := changed(new, out_of=question.points, from_file=True)) != held:
             version.marks.append(given)
         if new == held:
@@ -69,6 +80,9 @@ def take_in(
         if replace and held.score is not None:
             was = f', with the comment "{held.comment}"' if held.comment else ""
             taken.notes.append(f"{_named(rivals)}: It replaces {score(held.score)}{was}.")
+    Keeper(record.work.course, record.work.name).await_marks(
+        {row.file for row in rows}, taken.unfinished
+    )
     return taken
 
 
@@ -78,7 +92,7 @@ def _by_answer(rows: Sequence[Row], placer: Placer, taken: TakenIn) -> dict[Plac
         try:
             placed[placer.place(row)].append(row)
         except NotApplied as doubt:
-            taken.refused.append(f"{_named([row])}: {doubt}")
+            taken.refuse([row], doubt)
     return placed
 
 
@@ -116,6 +130,15 @@ def _score_in(row: Row, most: float) -> float:
     return min(round(marks, 4), most)
 
 
+def _ticks(rows: Sequence[Row], held: HandMark, new: HandMark, replace: bool) -> str:
+    """A row with none leaves those of the same score alone. Rows that disagree give none."""
+    standing = held.ticks if held.score == new.score else ""
+    given = {row.ticks for row in rows if row.ticks}
+    if not given or (standing and not replace):
+        return standing
+    return given.pop() if len(given) == 1 else ""
+
+
 def _is_in(comment: str | None, mark: HandMark) -> bool:
     return not comment or f"\n\n{mark.comment}".endswith(f"\n\n{comment}")
 
@@ -123,27 +146,22 @@ def _is_in(comment: str | None, mark: HandMark) -> bool:
 def _merged(version: Version, marks: float, comment: str | None, replace: bool) -> HandMark:
     """The mark that the answer should have, once a row has given it these."""
     held, is_said = version.mark, _is_in(comment, version.mark)
-    # A marker's later file repeats their rows, and must not undo what has been changed since.
-    is_repeat = any(
-        x.from_file
-        and x.score == marks
-        and (x.comment == "" if comment == "" else _is_in(comment, x))
-        for x in version.marks
-    )
     if held.score is None:
         said = held.comment if is_said else f"{held.comment}\n\n{comment}".strip()
         return changed(held, score=marks, comment=said)
     is_same = score(held.score) == score(marks)
-    deletes_comment = replace and comment == "" and not is_repeat
-    if is_same and is_said and not deletes_comment:
+    if is_same and is_said and not (replace and comment == ""):
         return held
-    if is_repeat:
-        raise NotApplied(
-            f"It was taken in before, and has been changed since. The gradebook's "
-            f"{score(held.score)} stands. To go back, use the formgrader."
-        )
-    if replace or (is_same and not held.comment):
+    if replace:
         return changed(held, score=marks, comment=held.comment if comment is None else comment)
+    # A marker's later file repeats their rows, and must not undo what has been changed since.
+    if any(x.from_file and x.score == marks and _is_in(comment, x) for x in version.marks):
+        raise NotApplied(
+            "It was taken in before, and has been changed since. The gradebook's "
+            f"{score(held.score)} stands. To go back, add --replace."
+        )
+    if is_same and not held.comment:
+        return changed(held, comment=comment or "")
     ours = (
         f"the comment {quote(held.comment)}"
         if is_same

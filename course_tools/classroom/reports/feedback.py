@@ -42,10 +42,8 @@ def feedback_page(work: Coursework, student: Submission) -> str:
     )
 
 
-def write_feedback(page: str, path: Path, submitted: Path) -> None:
+def write_exchange_files(folder: Path, submitted: Path) -> None:
     """Beside the page go the two files without which `nbgrader release_feedback` stops."""
-    write_if_changed(path, page)
-    folder = path.parent
     for file in (TIMESTAMP, SECRET):
         if (submitted / file).is_file():
             write_if_changed(folder / file, (submitted / file).read_bytes())

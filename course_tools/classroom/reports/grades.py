@@ -45,15 +45,17 @@ def grade_rows(submissions: Sequence[Submission], unmatched: Sequence[str], most
 
 
 def question_rows(submissions: Sequence[Submission], work: Coursework) -> Rows:
-    """Each mark or comment that was given by hand."""
-    rows = [["student_id", "name", "question", "score", "out_of", "comment"]]
+    """Each mark, comment or extra credit that was given by hand."""
+    rows = [["student_id", "name", "question", "score", "out_of", "comment", "extra_credit"]]
     for student in submissions:
         for key, question in work.questions.items():
-            given, said = student.grades.mark(key).manual, student.grades.comments
+            (_, given, extra), said = student.grades.mark(key), student.grades.comments
             comment = "\n\n".join(filter(None, map(said.get, question.answers)))
-            if student.score is not None and (comment or given is not None):
+            if comment or extra or given is not None:
                 who = [student.person.id, student.person.name]
-                rows.append([*who, key, score(given), score(question.points), comment])
+                rows.append(
+                    [*who, key, score(given), score(question.points), comment, score(extra)]
+                )
     return rows
 
 
@@ -64,11 +66,11 @@ def as_workbook(grades: Rows, by_question: Rows) -> bytes:
     for title, rows in (("Grades", grades), ("Given by hand", by_question)):
         sheet = book.create_sheet(title)
         sheet.freeze_panes = "A2"
-        for letter, width in zip("ABCDEF", (14, 28, 16, 8, 11, 100), strict=True):
+        for letter, width in zip("ABCDEFG", (14, 28, 16, 8, 11, 100, 12), strict=True):
             sheet.column_dimensions[letter].width = width
         for i, row in enumerate(rows, 1):
             for j, (heading, text) in enumerate(zip(rows[0], row, strict=True), 1):
-                if text and i > 1 and heading in ("score", "max_score", "out_of"):
+                if text and i > 1 and heading in ("score", "max_score", "out_of", "extra_credit"):
                     sheet.cell(i, j, float(text))
                 elif text:
                     # Typed as text, a name such as =1+1 is never run as a formula.

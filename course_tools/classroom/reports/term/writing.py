@@ -4,13 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from ....content.files import write_if_changed
 from ....wording import listed, score
 from ...collect.lms.sheets import Rows
 from ...course import Course
 from ..grades import as_csv
+from ..keeping import Keeper
 from ..pages import render
-from ..writing import link, write_report
+from ..writing import link
 from . import trends
 from .model import Column, Term
 from .reading import Scorer, read_term
@@ -34,8 +34,8 @@ def write_term(course: Course, scorer: Scorer, say: Callable[[str], None]) -> Te
             trends.slipping(term),
             trends.persistent_mistakes(term),
         )
-        write_if_changed(report.page, _page(report))
-        write_report(report.page.with_suffix(".csv"), as_csv(_rows(term)), "run `term` again")
+        files = {report.page: _page(report), report.page.with_suffix(".csv"): as_csv(_rows(term))}
+        term.warnings.extend(Keeper(course).write(files))
     return report
 
 
