@@ -26,7 +26,14 @@ def configure(config: "Config", config_file: str) -> None:
     from nbgrader.converters import GenerateAssignment
     from sqlalchemy import URL
 
-    from ..content.student_copy import CODE_STUB, DeclarePoints, FollowPlan, Seal, ShowProblems
+    from ..content.student_copy import (
+        CODE_STUB,
+        ClearLeftovers,
+        DeclarePoints,
+        FollowPlan,
+        Seal,
+        ShowProblems,
+    )
 
     root = Path(config_file).resolve().parent
     steps = f"{__name__}.nbgrader_plugins"
@@ -45,6 +52,7 @@ def configure(config: "Config", config_file: str) -> None:
         DeclarePoints,
         Seal,
         *stock_steps,
+        ClearLeftovers,
         ShowProblems,
         FollowPlan,
     ]

@@ -26,7 +26,7 @@ from .course import Course, Coursework
 from .course.gradebook import timings
 from .flags import Ungradable
 from .grade import keep_hand_marks, scores_on_file
-from .reports.feedback import feedback_page
+from .reports.feedback import feedback_page, write_feedback
 from .reports.grades import as_csv
 
 Processed = tuple[NotebookNode, Any]
@@ -47,11 +47,14 @@ def _records(course: Course) -> Records:
 
 
 class CheckedSource(NotebookExporter):
-    """Refuses an unsound source. nbgrader makes its exporter before it deletes release/."""
+    """Refuses an unsound source, and lets out only the files that are meant for students.
+
+    nbgrader makes its exporter before it deletes release/, and uses it after copying every file.
+    """
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        course = _course(self)
+        course, self.directory = _course(self), options["parent"].coursedir
         for name in (Path(folder).name for folder in options["parent"].assignments):
             try:
                 course.check_source(name)
@@ -60,6 +63,20 @@ class CheckedSource(NotebookExporter):
                 raise NbGraderException(str(error)) from None
             for warning in (x for m in course.masters(name) for x in m.paper("").warnings):
                 self.log.warning("%s", warning)
+
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
+        name, directory = resources["nbgrader"]["assignment"], self.directory
+        source, handout = Path(filename).parent, _course(self).handout(name)
+        release = Path(directory.format_path(directory.release_directory, ".", name))
+        for place in sorted((x.relative_to(source) for x in source.rglob("*")), reverse=True):
+            copy = release / place
+            if copy.is_dir() and not any(copy.iterdir()):
+                copy.rmdir()
+            elif copy.is_file() and place not in handout.files and copy.suffix != ".ipynb":
+                copy.unlink()
+        for place, reason in handout.held_back.items():
+            self.log.warning("Held back %s: %s.", place, reason)
+        return super().from_filename(filename, resources, **options)
 
 
 class StandIn(NbGraderPreprocessor):
@@ -102,9 +119,11 @@ class FeedbackPage(NotebookExporter):
         course, names = _course(self), resources["nbgrader"]
         work = Coursework(course, names["assignment"])
         (submission,) = scores_on_file(work, _records(course), names["student"]).submissions
-        return feedback_page(work, submission), resources | {
-            "output_extension": self.file_extension
-        }
+        page, folder = feedback_page(work, submission), work.folder("feedback", names["student"])
+        # nbgrader has just emptied the folder, and Release Feedback needs more than the page.
+        path = folder / f"{names['notebook']}{self.file_extension}"
+        write_feedback(page, path, work.folder("submitted", names["student"]))
+        return page, resources | {"output_extension": self.file_extension}
 
 
 def link_renamed_notebook(notebooks: list[str], assignment: str, student: str) -> None:

@@ -38,23 +38,27 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ..content import ROOT
-    from ..site.building import export
+    from ..site.building import export, forget_editions_with
     from ..site.edition.choosing import book_at
 
     root = book_at(Path.cwd().resolve())
-    edition, url = _edition(args.course, root, args.out) if args.course else (WHOLE_BOOK, "")
+    edition, url, held_back = (
+        _edition(args.course, root, args.out) if args.course else (WHOLE_BOOK, "", {})
+    )
     which = "that came with course-tools" if root == ROOT else "that you have copied"
     print(f"Using the book {which}, in {root}", flush=True)
+    forget_editions_with(held_back)
     export(args.out, root, args.url or url, edition)
     if args.course:
-        _say_what_is_published(edition)
+        _say_what_is_published(edition, held_back)
     print(f"The book is in {args.out / 'index.html'}")
     return 0
 
 
-def _edition(folder: Path, root: Path, out: Path) -> tuple[Edition, str]:
-    """The course's edition and its address, once its student copies are up to date."""
+def _edition(folder: Path, root: Path, out: Path) -> tuple[Edition, str, dict[str, str]]:
+    """The course's edition, its address, and why each unopened assignment is not in it."""
     from ..classroom.assign.build import build_course
+    from ..classroom.assign.release import unopened
     from ..classroom.course import Course
     from ..site.edition.choosing import edition_of
 
@@ -67,16 +71,26 @@ def _edition(folder: Path, root: Path, out: Path) -> tuple[Edition, str]:
         raise CourseError(f"{out} is among the course's assignments; choose another folder")
     if not build_course(course):
         raise CourseError("Not every assignment could be built, so the site was not written.")
-    return edition_of(course.plan, root, source, release), course.plan.url
+    held_back, files = unopened(course), {}
+    for name in (x for x in course.plan.assignments if x not in held_back):
+        places = [*course.handout(name).files, *(Path(x.path.name) for x in course.masters(name))]
+        copies = {x.as_posix(): release / name / x for x in sorted(places)}
+        files[name] = {x: path.read_bytes() for x, path in copies.items() if path.exists()}
+    return edition_of(course.plan, root, source, files), course.plan.url, held_back
 
 
-def _say_what_is_published(edition: Edition) -> None:
-    if not edition.handouts:
+def _say_what_is_published(edition: Edition, held_back: dict[str, str]) -> None:
+    if not edition.handouts and not held_back:
         print("The site has no page of assignments. To get one, list them in course.yml.")
     for name, handout in edition.handouts.items():
         print(f"{name} is in the site as {', '.join(map(handout.path, handout.files))}")
-    if edition.withheld:
+    for name, reason in held_back.items():
+        print(f"{name} is held back: {reason}.")
+    if held_back:
+        print("A site does not change by itself: when an assignment opens, run this again.")
+    print("The teaching notes are left out, since students read an edition.")
+    if unlisted := [x for x in edition.withheld if x not in held_back]:
         print(
-            f"The site has no notebook for {listed(edition.withheld)}: the course's differs from "
-            "the book's, and course.yml does not list it."
+            f"The site has no notebook for {listed(unlisted)}: the course's differs from "
+            "the book's, and is not published."
         )

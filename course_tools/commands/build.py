@@ -25,6 +25,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 def run(args: argparse.Namespace) -> int:
     from ..classroom.assign.build import build_course
     from ..classroom.assign.rehearsal import rehearse
+    from ..classroom.assign.release import unopened
     from ..classroom.course.folder import CONFIG_FILE, Course, write_config
     from ..classroom.reports.solutions import write_further_solutions
     from ..content.plan import PLAN_FILE, read_plan
@@ -36,6 +37,8 @@ def run(args: argparse.Namespace) -> int:
     write_further_solutions(course.root / "solutions")
     if not build_course(course):
         raise CourseError("Not every assignment could be built. Put it right, and build again.")
+    for name, reason in unopened(course).items():
+        print(f"{name} is in release/, but `book` holds it back: {reason}.")
     if args.sample_class and course.assignments():
         rehearse(course, args.sample_class)
         name, folder = (

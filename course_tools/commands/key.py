@@ -28,6 +28,7 @@ def run(args: argparse.Namespace) -> int:
     from ..classroom.assign.exams.formats import write_exam
     from ..classroom.assign.exams.from_notebook import exam_paper
     from ..classroom.assign.exams.model import Exam
+    from ..classroom.assign.release import refuse_release
     from ..classroom.course import Course, Coursework
     from ..classroom.course.gradebook import enrolled
     from ..display import Heading, Passage
@@ -47,6 +48,7 @@ def run(args: argparse.Namespace) -> int:
         ids = {f"Student {x}": typed.get(x, x) for x in students}
     papers = {label: exam_paper(master, x) for label, x in ids.items()}
     if args.out:
+        refuse_release(Path(args.out), course)
         exam = Exam(assignment_title(course, args.name), papers, notes=notes_on(master))
         print(*write_exam(exam, with_key={Path(args.out): True}), sep="\n")
         return 0

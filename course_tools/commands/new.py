@@ -21,6 +21,7 @@ _PLAN = """\
 
 assignments:
   {name}:  # a stock notebook, which you may edit in source/
+    # opens: 2027-09-28 09:00   # `book` leaves it out until then
     # due: 2027-10-05 17:00
 
   # week-3:

@@ -44,6 +44,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 def run(args: argparse.Namespace) -> int:
     from ..classroom.assign.exams.choosing import set_exam
     from ..classroom.assign.exams.formats import write_exam
+    from ..classroom.assign.release import refuse_release
     from ..classroom.course import Course
 
     if not 1 <= args.versions <= _MOST_VERSIONS:
@@ -52,6 +53,7 @@ def run(args: argparse.Namespace) -> int:
         raise CourseError(f"A worksheet takes at most {_MOST_NAMES} names.")
     labels = [f"Version {letter(k)}" for k in range(args.versions)]
     course = None if args.course is None else Course(args.course)
+    refuse_release(Path(args.out), course)
     exam = set_exam(args.names, labels, args.seed, course)
     if args.title is not None:
         exam = replace(exam, title=args.title)

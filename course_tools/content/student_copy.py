@@ -5,6 +5,7 @@ import re
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import nbformat
 from nbformat import NotebookNode
@@ -59,6 +60,18 @@ class Seal(steps.NbGraderPreprocessor):
         return nb, resources
 
 
+class ClearLeftovers(steps.NbGraderPreprocessor):
+    """Take out what nbgrader leaves of a solution: its pasted pictures, and its widgets' state."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        nb.metadata.pop("widgets", None)
+        for cell in nb.cells:
+            for name in list(cell.get("attachments", ())):
+                if f"attachment:{unquote(name)}" not in unquote(cell.source):
+                    del cell.attachments[name]
+        return nb, resources
+
+
 class FollowPlan(steps.NbGraderPreprocessor):
     """Add what course.yml has for students: the due date, and where to install the package from."""
 
@@ -105,6 +118,7 @@ def without_solutions(source: NotebookNode, config: Config, folder: Path) -> Not
         steps.ClearOutput,
         steps.CheckCellMetadata,
         steps.ClearMarkScheme,
+        ClearLeftovers,
         steps.ComputeChecksums,
     ):
         resources = {"metadata": {"path": str(folder)}}

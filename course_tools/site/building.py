@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
@@ -131,6 +132,17 @@ def _first_fault(log: Path) -> str:
     # On a busy machine a kernel complains as it shuts down, which is no page's fault.
     faults = (line for line in faults if not re.match(r"ERROR:(tornado|asyncio)|zmq\.", line))
     return next(faults, lines[-1] if lines else "no reason was given").strip()
+
+
+def forget_editions_with(assignments: Iterable[str]) -> None:
+    """Clear the cache of every site that has one of these assignments."""
+    cache, signs = cache_folder(), [f'id="assignment-{x}"'.encode() for x in assignments]
+    if signs:
+        with FileLock(cache / "build.lock"):
+            shutil.rmtree(cache / "unfinished", ignore_errors=True)
+            for page in list(cache.glob("*/assignments.html")):
+                if any(sign in page.read_bytes() for sign in signs):
+                    shutil.rmtree(page.parent.rename(cache / "unfinished"), ignore_errors=True)
 
 
 def _forget_old_builds(cache: Path) -> None:

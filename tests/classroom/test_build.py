@@ -248,10 +248,12 @@ def test_a_plan_gives_the_problems_that_it_always_has(root):
 def test_a_file_that_leaves_the_source_leaves_the_release(root, build):
     (root / "source/week/answers.txt").write_text("oops", encoding="utf-8")
     nbformat.write(nbformat.v4.new_notebook(), root / "source/week/reading.ipynb")
-    assert build()[0] == 0 and (root / "release/week/answers.txt").exists()
+    assert build("    due:", "    files: answers.txt\n    due:")[0] == 0
+    assert (root / "release/week/answers.txt").exists()
     (root / "source/week/answers.txt").unlink()
     (root / "release/week/mine.txt").touch()
-    assert build()[0] == 0
+    assert "`files` lists 'answers.txt', which source/week lacks" in build()[1]
+    assert build("    files: answers.txt\n", "")[0] == 0
     assert [x.name for x in root.glob("release/week/*.txt")] == ["mine.txt"]
 
 

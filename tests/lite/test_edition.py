@@ -3,9 +3,12 @@
 import csv
 import io
 import re
+import shutil
 import zipfile
 import zlib
 from base64 import b64decode
+from contextlib import suppress
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -18,7 +21,9 @@ from course_tools.classroom.course import Course, create_course
 from course_tools.classroom.sample_class import sample_notebook
 from course_tools.cli import main
 from course_tools.content import ROOT
+from course_tools.content.cache import cache_folder
 from course_tools.content.files import write_atomic
+from course_tools.site.exported import copy_site
 from course_tools.site.serving import served
 
 pytestmark = pytest.mark.slow
@@ -50,10 +55,25 @@ assignments:
       - {{written: "Why must Rose mix?", points: 3, scheme: {SCHEME}}}
   test-1:
     sealed: true
+    opens: 2020-01-01
     problems: [{{family: smuggler}}, {{family: upper-envelope}}]
   survey:
     title: Two parts and a file
+  quince-final:
+    sealed: true
+    problems: [{{family: smuggler}}, {{written: Quince question, scheme: [Quince-scheme]}}]
+  quince-resit:
+    sealed: true
+    opens: 2199-03-10
+    problems: [{{family: smuggler}}]
+  quince-week:
+    title: Quince title
+    opens: 2199-03-10
+    due: 2199-03-17
+    files: [quince.txt]
+    problems: [{{written: Quince question}}]
 """
+UNOPENED = ("quince-final", "quince-resit", "quince-week")
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +86,18 @@ def course(tmp_path_factory):
         notebook = new_notebook(cells=[new_code_cell("print(open('data.txt').read())"), WRITTEN])
         notebook.metadata = s.load(root / "source/oddments/oddments.ipynb")["metadata"]
         write_atomic(root / f"source/survey/{part}.ipynb", nbformat.writes(notebook))
+    write_atomic(root / "source/quince-week/quince.txt", "Quince data")
+    assert main(["build", "--course", str(root)]) == 0
+    test = root / "source/test-1"
+    assert main(["key", "test-1", "--course", str(root), "--out", str(test / "key.html")]) == 0
+    shutil.copy(test / "test-1.ipynb", test / "test-1.ipynb.bak")
+    shutil.make_archive(root / "release/test-1/all", "zip", root / "source")
+    # An earlier site had an assignment that has since been put off.
+    earlier = cache_folder() / f"book-{'0' * 16}"
+    for place in (".buildinfo", "book/index.html", "notebooks/quince-week.ipynb"):
+        write_atomic(earlier / place, "Quince title")
+    write_atomic(earlier / "assignments.html", '<section id="assignment-quince-week">')
+    copy_site(earlier, root.parent / "site")
     assert main(["book", "--course", str(root), "--out", str(root.parent / "site")]) == 0
     return Course(root)
 
@@ -142,32 +174,52 @@ def test_each_of_several_notebooks_has_its_files_beside_it(page):
     expect(page.locator(".jp-OutputArea").first).to_contain_text("forty-two")
 
 
-def contents(site):
-    """Each file, each member of the student wheel, and each sealed notebook's packed questions."""
-    for path in filter(lambda x: x.is_file(), site.rglob("*")):
-        yield path.relative_to(site).as_posix(), (data := path.read_bytes())
-        if path.name.startswith("course_tools") and path.suffix == ".whl":
-            with zipfile.ZipFile(io.BytesIO(data)) as wheel:
-                yield from ((f"wheel/{x}", wheel.read(x)) for x in wheel.namelist())
-        if path.name == "test-1.ipynb":
-            set_up = next(x["source"] for x in s.load(path)["cells"] if x["cell_type"] == "code")
-            yield "packed/test-1", zlib.decompress(b64decode(set_up.split('"""')[1]))
+def contents(name, data):
+    """These bytes, and all that is zipped, compressed or in base64 inside them."""
+    yield name, data
+    if data.startswith(b"PK\3\4"):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            for member in archive.namelist():
+                yield from contents(f"{name}/{member}", archive.read(member))
+        return
+    with suppress(zlib.error):
+        yield from contents(f"{name}/packed", zlib.decompress(data, wbits=47))
+    if name.endswith(".ipynb"):
+        # JSON has cut a cell's packed data into lines.
+        data = re.sub(rb'\\n",\s+"', b"", data)
+    for run in re.findall(rb"[A-Za-z0-9+/]{200,}", data):
+        with suppress(ValueError):
+            yield from contents(f"{name}/base64", b64decode(run + b"=="))
 
 
-def test_the_site_holds_no_secret_seed_or_mark_scheme(course):
-    source = course.master("test-1").path.read_text(encoding="utf-8")
-    seeds = re.findall(r'seed=\\"(\w{16,})', source)
+def found_in(folder, words):
+    """Which of these words are where, in names or bytes, and the names of all that was searched."""
+    found, searched = [], []
+    for path in filter(Path.is_file, folder.rglob("*")):
+        for name, data in contents(path.relative_to(folder).as_posix(), path.read_bytes()):
+            found += [(x, name) for x in words if x.encode() in data or x in name]
+            searched.append(name)
+    return found, searched
+
+
+def test_no_byte_of_the_release_or_the_site_gives_away_a_solution_scheme_or_seed(course):
+    sources = "".join(course.master(x).path.read_text("utf-8") for x in ("test-1", *UNOPENED))
+    seeds = re.findall(r'seed=\\"([0-9a-f]{24})', sources)
     secret = (course.root / ".course-tools/secret").read_text(encoding="utf-8").strip()
-    assert seeds and secret and course.settings.trial_seed
-    private = [*seeds, secret, course.settings.trial_seed, *SCHEME[:2], "8 October 2027"]
     stock_scheme = re.findall(r"(?m)^- ([\w ,]{25,})", WRITTEN.source)
-    assert stock_scheme
-    private += stock_scheme
-    files = dict(contents(course.root.parent / "site"))
-    assert {"packed/test-1", "wheel/course_tools/game.py"} <= files.keys()
-    assert [(x, name) for name, data in files.items() for x in private if x.encode() in data] == []
-    for name, data in files.items():
-        if name.endswith(".ipynb"):
-            assert not re.search(rb"BEGIN (SOLUTION|MARK SCHEME|HIDDEN)", data), name
-        if "test-1" in name:
-            assert not re.search(rb"upper-envelope|seed=", data), name
+    answers = re.findall(r"(?:rose|colin)_\d = \[.{8,}?\]", sources)
+    assert len(seeds) == 4 and secret and course.settings.trial_seed and stock_scheme and answers
+    private = [*seeds, secret, course.settings.trial_seed, *SCHEME[:2], *stock_scheme]
+    private += ["Quince-scheme", "8 October 2027", ": answer key", "BEGIN MARK", "BEGIN HIDDEN"]
+    private += ["BEGIN SOLUTION"]
+    release = course.root / "release"
+    found, searched = found_in(release, private)
+    assert found == [] and "quince-final/quince-final.ipynb/base64/packed" in searched
+    for name in ("test-1", "quince-final", "quince-resit"):
+        assert found_in(release / name, [*answers, "upper-envelope", "seed="])[0] == []
+    unopened = ["quince", "Quince", "17 March 2199"]
+    assert {x for x, _ in found_in(release, unopened)[0]} == set(unopened)
+    found, searched = found_in(course.root.parent / "site", private + unopened)
+    assert found == [] and "lite/files/test-1.ipynb/base64/packed" in searched
+    assert "course_tools-0-py3-none-any.whl/course_tools/game.py" in searched
+    assert list(cache_folder().glob("*/notebooks/quince*")) == []

@@ -12,6 +12,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import pytest
 from bs4 import BeautifulSoup
 
+from course_tools.classroom.collect.files import files_in
 from course_tools.classroom.course import create_course
 from course_tools.cli import main
 from course_tools.content import ROOT
@@ -127,6 +128,16 @@ def test_chapters_keep_their_numbers_and_references_to_others_are_words(built):
 
 
 @pytest.mark.slow
+def test_the_teaching_notes_are_left_out(built):
+    site, said = built
+    assert "teaching notes are left out" in said and not (site / "book/teaching.html").exists()
+    for path in [*site.glob("book/*.html"), site / "searchindex.js"]:
+        assert not re.search(rb"(?i)teaching notes|book/teaching", path.read_bytes()), path
+    boxes = read(site / "book/index.html").select(".ways .admonition-title")
+    assert [x.text for x in boxes] == ["Readers", "Students"]
+
+
+@pytest.mark.slow
 def test_no_link_is_broken(built):
     site = built[0]
     pages = {path: read(path) for path in [*site.glob("*.html"), *site.glob("book/*.html")]}
@@ -166,7 +177,7 @@ def test_nothing_unlisted_private_or_withdrawn_is_left(built):
 
 @pytest.mark.slow
 def test_an_export_by_the_first_release_loses_only_its_own_files(built, tmp_path):
-    for place in (".buildinfo", "book/index.html", "notebooks/review.ipynb"):
+    for place in (".buildinfo", "book/index.html", "notebooks/oddments.ipynb"):
         write_atomic(tmp_path / "out" / place, (built[0] / place).read_bytes())
     write_atomic(tmp_path / "out/notebooks/mine.ipynb", "import course_tools")
     write_atomic(tmp_path / "new/index.html", "")
@@ -215,10 +226,10 @@ def test_the_cache_tells_editions_apart():
 
 def edition_with(folder, files, root=ROOT, **plan):
     for place, text in files.items():
-        for step in ("source", "release"):
-            write_atomic(folder / step / place, text)
+        write_atomic(folder / "source" / place, text)
     listed = {place.partition("/")[0]: Planned(place="") for place in files}
-    return edition_of(Plan(assignments=listed, **plan), root, folder / "source", folder / "release")
+    opened = {name: dict(sorted(files_in(folder / "source" / name).items())) for name in listed}
+    return edition_of(Plan(assignments=listed, **plan), root, folder / "source", opened)
 
 
 def test_several_notebooks_get_a_folder_and_files_that_clash_are_refused(tmp_path):
@@ -234,7 +245,13 @@ def test_a_course_with_no_plan_withholds_only_what_it_has_changed(tmp_path):
     for name, stock in {"oddments": "oddments", "Morra": "simplex"}.items():
         notebook = ROOT / "notebooks" / stock / f"{stock}.ipynb"
         write_atomic(tmp_path / "source" / name / f"{name}.ipynb", notebook.read_bytes())
-    assert edition_with(tmp_path, {}) == Edition(chapters=[], withheld=["morra"])
+    assert edition_with(tmp_path, {}).withheld == ["morra"]
+
+
+def test_a_stock_notebook_is_withheld_until_it_opens(tmp_path):
+    shutil.copytree(ROOT / "notebooks/oddments", tmp_path / "oddments")
+    plan = Plan(assignments={"oddments": Planned(place="")})
+    assert edition_of(plan, ROOT, tmp_path, {}).withheld == ["oddments"]
 
 
 def test_a_copy_keeps_a_chapter_that_it_adds_and_names_one_that_it_lacks(tmp_path):

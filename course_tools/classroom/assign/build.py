@@ -2,11 +2,11 @@
 
 import hashlib
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...content.files import files_under, write_if_changed
+from ...content.files import files_under
 from ...content.markdown import when
 from ...content.package import package_digest
 from ...content.plan import Planned
@@ -16,8 +16,11 @@ from ...wording import counted, listed
 from ..collect.files import files_in
 from ..collect.lateness import loses_due_date, record_dates
 from ..course import Course, Coursework, stored
+from ..course.handout import Handout
 from .checks import faults_in
+from .release import update_release, withdraw_strays
 from .sources import is_handed_in, numbers_of, place_source
+from .stock import public_schemes
 
 _DRAFTS = ".course-tools/drafts"
 _NO_ENTRY = Planned(place="")
@@ -37,16 +40,20 @@ class Built:
 def build_course(course: Course, say: Callable[[str], None] = print) -> bool:
     """Whether every assignment is sound. One that is not keeps its earlier student copy."""
     planned, is_sound, unchanged = course.plan.assignments, True, list[str]()
+    handouts = dict[str, Handout]()
     with course.lock(say), course.sandbox("own code", say) as sandbox:
         for name in dict.fromkeys([*planned, *course.assignments()]):
             try:
                 lines = _build(course, name, planned.get(name, _NO_ENTRY), sandbox)
+                handouts[name] = course.handout(name)
             except CourseError as error:
                 is_sound, lines = False, [f"NOT BUILT. {error}"]
             if lines:
                 say(f"{name}: " + "\n  ".join(lines))
             else:
                 unchanged.append(name)
+        for line in [*_held_back(handouts), *withdraw_strays(course, handouts)]:
+            say(line)
         with course.gradebook() as book:
             for name in course.assignments():
                 record_dates(course, book, name)
@@ -62,12 +69,16 @@ def _build(course: Course, name: str, planned: Planned, sandbox: Sandbox) -> lis
     notes = place_source(course, name, planned, before.history) if planned is not _NO_ENTRY else []
     is_current = course.check_source(name)
     masters, fingerprint = course.masters(name), _fingerprint(course, name, planned)
+    if public := public_schemes(masters):
+        notes.append(f"It is sealed, but the book's notebooks have the scheme of {listed(public)}.")
+        if not (planned.problems or is_handed_in(course, name)):
+            raise CourseError(f"{notes[-1]} Set a question of your own instead.")
     if is_current and before.fingerprint == fingerprint:
-        return []
+        return notes[-1:] if public else []
     release, is_in = course.folder("release", ".", name), is_handed_in(course, name)
     was_out = any(release.glob("*.ipynb"))
     files = _checked_copy(course, name, sandbox)
-    changed = _release(release, files, before.files)
+    changed = update_release(release, files, before.files)
     numbers = {x: y for master in masters for x, y in numbers_of(master).items()}
     history = before.history + [numbers] * (numbers not in before.history)
     stored.save(record, Built(fingerprint, numbers, list(files), history))
@@ -81,9 +92,11 @@ def _build(course: Course, name: str, planned: Planned, sandbox: Sandbox) -> lis
 
 
 def _fingerprint(course: Course, name: str, planned: Planned) -> str:
-    sources = [x.read_bytes() for x in files_under(course.folder("source", ".", name)).values()]
+    sources = [
+        (x, y.read_bytes()) for x, y in files_under(course.folder("source", ".", name)).items()
+    ]
     masters = [master.digest for master in course.masters(name)]
-    facts = [sources, masters, planned.due, course.plan.url, package_digest()]
+    facts = [sources, masters, planned.due, planned.files, course.plan.url, package_digest()]
     return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
@@ -98,21 +111,19 @@ def _checked_copy(course: Course, name: str, sandbox: Sandbox) -> dict[str, byte
         shutil.rmtree(course.root / _DRAFTS, ignore_errors=True)
 
 
-def _release(folder: Path, files: dict[str, bytes], earlier: list[str]) -> bool:
-    """Whether anything changed. A file that the instructor put there is left alone."""
-    found = files_in(folder)
-    for place in set(earlier) - files.keys():
-        (folder / place).unlink(missing_ok=True)
-    for place, content in files.items():
-        write_if_changed(folder / place, content)
-    return files_in(folder) != found
+def _held_back(handouts: dict[str, Handout]) -> Iterator[str]:
+    for name, handout in handouts.items():
+        for reason in dict.fromkeys(handout.held_back.values()):
+            places = (x.as_posix() for x, why in handout.held_back.items() if why == reason)
+            yield f"{name}: held back {', '.join(places)}: {reason}."
 
 
 def _summary(course: Course, name: str, planned: Planned) -> str:
     work = Coursework(course, name)
     facts = [counted(len(work.questions), "question"), counted(work.most, "mark")]
     facts += ["sealed"] * planned.sealed + [f"due {when(x)}" for x in [planned.due] if x]
-    return f"{', '.join(facts)}. Hand out release/{name}."
+    start = f" on {when(planned.opens)}" if planned.opens else ""
+    return f"{', '.join(facts)}. Hand out release/{name}{start}."
 
 
 def _shared_numbers(course: Course, name: str) -> list[str]:

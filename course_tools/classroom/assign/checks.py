@@ -9,12 +9,15 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from ...content import code
-from ...content.files import write_atomic
+from ...content.files import files_under, write_atomic
 from ...content.paper import name_of
+from ...errors import quote
 from ...sandbox.choosing import Sandbox
 from ...wording import score
 from ..autograde.grading import Job, grade_notebook
 from ..course import Coursework
+from ..course.giveaways import gives_away, secrets_of
+from ..course.handout import defines_family, is_listed
 from ..course.master import Master
 from ..course.people import Person
 from ..course.results import Result
@@ -24,7 +27,9 @@ _IDS_TRIED = 10
 
 
 def faults_in(work: Coursework, sandbox: Sandbox) -> Iterator[str]:
+    yield from _missing_files(work)
     for master in work.masters:
+        yield from _leaks(master, work)
         yield from _unmarked_answers(master)
         if not master.graded:
             continue
@@ -38,6 +43,24 @@ def faults_in(work: Coursework, sandbox: Sandbox) -> Iterator[str]:
         for cell in _graded(work, master, master.blank, sandbox).cells:
             if cell.score:
                 yield f"A blank notebook earns {score(cell.score)} in {cell.name}."
+
+
+def _missing_files(work: Coursework) -> Iterator[str]:
+    if planned := work.course.plan.assignments.get(work.name):
+        places = files_under(work.folder("source", "."))
+        for entry in (x for x in planned.files if not any(is_listed(y, x) for y in places)):
+            yield f"{planned.place}: `files` lists {quote(entry)}, which source/{work.name} lacks."
+
+
+def _leaks(master: Master, work: Coursework) -> Iterator[str]:
+    """What sealing cannot take out, since it rewrites only the cells that ask problems."""
+    sealed = [x for x in work.masters if x.is_sealed]
+    text = "\n".join(x.source for x in master.student_copy.cells)
+    if sealed and defines_family(text):
+        yield "Students would get a family's code. Move it into the cell that asks its problem."
+    for other in (x for x in sealed if x is not master):
+        if gives_away(text.encode(), secrets_of(other.notebook, other.student_copy)):
+            yield f"{master.path.name} has answers to {other.path.name}. Move it out of source/."
 
 
 def _unmarked_answers(master: Master) -> Iterator[str]:

@@ -15,6 +15,7 @@ from ...exercises.problem import Problem
 from ...exercises.sealed import can_seal
 from ...wording import score
 from ..course import Course
+from ..course.giveaways import lines_of
 from .cells import BEGIN, END, answer_cell, cell, mark_scheme
 from .stock import Excerpt, excerpts, recipe
 from .variants import id_cells
@@ -94,6 +95,15 @@ class _Composer:
         if item.part and re.search(rf"[Pp]roblem \d|[a-z]_(?!{self.number + 1})\d\b", text):
             self.notes.append(f"{item.place}: its words mention another problem of its notebook.")
         if not excerpt.asks:
+            if self.planned.sealed and not self._is_set_already(excerpt):
+                words = f"the scheme of {item.notebook}/{part} is public"
+                if item.part:
+                    raise CourseError(
+                        f"{item.place}: {words}, so it cannot be sealed. Set your own question, "
+                        "with `written`."
+                    )
+                self.notes.append(f"{item.place}: {words}, so that question is left out.")
+                return
             kind, answer = excerpt.graded.cell_type, excerpt.graded.source
             if item.points != points:
                 answer = answer.replace("(1 mark)", f"({score((item.points or 0) / points)} marks)")
@@ -109,6 +119,12 @@ class _Composer:
         else:
             options.setdefault("seed", "0")
         self._add_problem(item, family, options, before, excerpt.title, text)
+
+    def _is_set_already(self, excerpt: Excerpt) -> bool:
+        """An earlier release sealed such questions, and students may have answered them."""
+        masters = self.course.masters(self.name) if self.name in self.course.assignments() else []
+        cells = (x for master in masters if master.is_sealed for x in master.notebook.cells)
+        return lines_of(excerpt.graded) in map(lines_of, cells)
 
     def _add_problem(
         self,

@@ -29,6 +29,7 @@ from ...sandbox.choosing import Mode, Sandbox
 from ...sandbox.settings import Grading
 from ...wording import listed
 from .gradebook import checksums, faults_explained, is_in_use
+from .handout import Handout, choose_files
 from .master import Master
 
 CONFIG_FILE = "nbgrader_config.py"
@@ -144,8 +145,13 @@ class Course:
         path = self.folder("source", ".", name) / f"{notebook or first}.ipynb"
         text = path.read_bytes()
         if self._masters.get(path, (None,))[0] != text:
-            self._masters[path] = text, Master(path, self.config)
+            master = Master(path, self.config, lambda: self.handout(name).for_grading)
+            self._masters[path] = text, master
         return self._masters[path][1]
+
+    def handout(self, name: str) -> Handout:
+        planned = self.plan.assignments.get(name)
+        return choose_files(self.masters(name), planned.files if planned else ())
 
     def check_source(self, name: str) -> bool:
         """Refuse a source that cannot be handed out, and say whether release/ is up to date."""

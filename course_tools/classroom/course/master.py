@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 from collections import Counter
+from collections.abc import Callable
 from contextlib import chdir
 from copy import deepcopy
 from functools import cached_property, lru_cache
@@ -11,12 +12,11 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.preprocessors import ComputeChecksums
+from nbgrader.preprocessors import ClearHiddenTests, ComputeChecksums
 from nbgrader.utils import is_grade, is_solution, is_task
 from traitlets.config import Config
 
 from ...content import code
-from ...content.files import files_under
 from ...content.paper import Paper, name_of, set_paper
 from ...content.sealing import seal
 from ...content.student_copy import without_solutions
@@ -25,8 +25,10 @@ from ...exercises.problem import Problem
 
 
 class Master:
-    def __init__(self, path: Path, config: Config) -> None:
-        self.path, self.name = path, path.stem
+    def __init__(
+        self, path: Path, config: Config, files: Callable[[], dict[Path, Path]] = dict
+    ) -> None:
+        self.path, self.name, self._config, self._files = path, path.stem, config, files
         try:
             self.notebook = nbformat.read(path, as_version=4)
             # nbgrader looks in the course's folder for a header, a footer and autotests.yml.
@@ -75,6 +77,11 @@ class Master:
     @cached_property
     def _pickled(self) -> bytes:
         return pickle.dumps(self.blank)
+
+    @cached_property
+    def student_copy(self) -> NotebookNode:
+        """The blank without its hidden tests."""
+        return ClearHiddenTests(config=self._config).preprocess(self.fresh_copy(), {})[0]
 
     @cached_property
     def locked_code(self) -> dict[str, NotebookNode]:
@@ -135,10 +142,8 @@ class Master:
 
     @cached_property
     def files(self) -> dict[Path, Path]:
-        """The files that go out with the notebook, by their place beside it."""
-        return {
-            place: x for place, x in files_under(self.path.parent).items() if x.suffix != ".ipynb"
-        }
+        """The files that lie beside the notebook while it is graded, by their place."""
+        return self._files()
 
     @cached_property
     def digest(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from pathlib import PureWindowsPath
 
 from ...errors import CourseError
 from ...exercises.student import normal_id
@@ -92,6 +93,11 @@ def _assignment(key: YamlEntry, entry: YamlEntry) -> Planned:
     return Planned(place=key.place, extensions=extensions, **found)
 
 
+def _files(entry: YamlEntry) -> list[str]:
+    items = [entry] if entry.is_text else entry.items()
+    return [PureWindowsPath(x.word()).as_posix() for x in items]
+
+
 def _student(key: YamlEntry) -> str:
     """Ids are compared as the grader compares them, so 0042 and 42 are one student."""
     return normal_id(key.word()) or key.refuse("an extension needs a student's id.")
@@ -116,6 +122,7 @@ _ASSIGNMENT: Readers = {
     "variants": YamlEntry.flag,
     "sealed": YamlEntry.flag,
     "problems": problems,
+    "files": _files,
 }
 _COURSE: Readers = {
     "title": YamlEntry.title,

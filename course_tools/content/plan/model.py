@@ -55,6 +55,7 @@ class Planned:
     variants: bool = False
     sealed: bool = False
     problems: Sequence[Item] = ()
+    files: Sequence[str] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

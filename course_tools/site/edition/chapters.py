@@ -24,11 +24,11 @@ def _with_sections(toc: SiteMap, page: str) -> Iterator[str]:
 
 def _leave_out(app: Sphinx, config: Config) -> None:
     """Note each page's chapter number, as kept or left out, and shorten the table of contents."""
-    if not (wanted := being_built().chapters):
-        return
-    toc = config.external_site_map
-    for number, chapter in enumerate(numbered_pages(toc), 1):
-        is_kept = Path(chapter).stem in wanted
+    edition, toc = being_built(), config.external_site_map
+    numbers = {x: k for k, x in enumerate(numbered_pages(toc), 1) if edition.chapters}
+    numbers |= {x: 0 for x in toc.root.child_files() if x.removesuffix(".md") in edition.left_out}
+    for chapter, number in numbers.items():
+        is_kept = Path(chapter).stem in edition.chapters
         for page in _with_sections(toc, chapter):
             name = page.removesuffix(Path(page).suffix)
             (config.kept_pages if is_kept else config.left_out_pages)[name] = number

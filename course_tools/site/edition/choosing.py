@@ -9,12 +9,12 @@ from sphinx_external_toc.parsing import parse_toc_yaml
 
 from ... import content
 from ...content.chapters import chapters
-from ...content.files import files_under
 from ...content.plan import Plan
 from ...errors import CourseError, quote
 from .chapters import numbered_pages
 from .model import Edition, Handout
 
+_TEACHING_NOTES = "book/teaching"
 _PLAIN_HEADING = re.compile(r"# ([\w ,:?’'×-]+)$", re.MULTILINE)
 
 
@@ -33,15 +33,13 @@ def stock_notebooks(root: Path) -> Path:
     return root / "notebooks" if (root / "notebooks").is_dir() else content.ROOT / "notebooks"
 
 
-def edition_of(plan: Plan, root: Path, source: Path, release: Path) -> Edition:
-    """The edition of the book at `root`, for a course with these two nbgrader folders."""
+def edition_of(
+    plan: Plan, root: Path, source: Path, opened: Mapping[str, Mapping[str, bytes]]
+) -> Edition:
+    """The edition of the book at `root`. `opened` has the files of each assignment to publish."""
     handouts = {}
-    for name, planned in plan.assignments.items():
-        files = {
-            place.as_posix(): path.read_bytes()
-            for place, path in files_under(release / name).items()
-            if (source / name / place).exists()  # What was deleted there has been withdrawn.
-        }
+    for name, files in opened.items():
+        planned = plan.assignments[name]
         title = planned.title or _heading(files.get(f"{name}.ipynb")) or name
         handouts[name] = Handout(name, title, planned.due, files)
     _check_paths(handouts.values())
@@ -50,7 +48,8 @@ def edition_of(plan: Plan, root: Path, source: Path, release: Path) -> Edition:
         instructor=plan.instructor,
         chapters=_chapters(plan, root),
         handouts=handouts,
-        withheld=_withheld(stock_notebooks(root), source, handouts),
+        withheld=_withheld(stock_notebooks(root), source, plan, handouts),
+        left_out=[_TEACHING_NOTES],
     )
 
 
@@ -94,13 +93,18 @@ def _check_paths(handouts: Iterable[Handout]) -> None:
                 )
 
 
-def _withheld(stock: Path, source: Path, handouts: Mapping[str, Handout]) -> list[str]:
+def _withheld(stock: Path, source: Path, plan: Plan, handouts: Mapping[str, Handout]) -> list[str]:
     """Work on a stock notebook would be handed in as the course's assignment of the same name."""
     withheld = set()
     for path in stock.glob("*/*.ipynb"):
         for own in source.glob("*/*.ipynb"):
             shares_name = path.stem.casefold() in (own.parent.name.casefold(), own.stem.casefold())
-            if shares_name and not _same_cells(own, path) and path.stem not in handouts:
+            is_unopened = own.parent.name in plan.assignments.keys() - handouts.keys()
+            if (
+                shares_name
+                and path.stem not in handouts
+                and (is_unopened or not _same_cells(own, path))
+            ):
                 withheld.add(path.stem)
     return sorted(withheld)
 

@@ -34,7 +34,8 @@ class Handout:
 class Edition:
     """The default is the book itself. No `chapters` means all of them.
 
-    `withheld` names the stock notebooks that the course has changed, and has not listed.
+    `withheld` names the stock notebooks that the course has changed or not yet opened, and
+    does not publish. `left_out` has the pages, other than chapters, that are not for students.
     """
 
     title: str = ""
@@ -42,6 +43,7 @@ class Edition:
     chapters: Sequence[str] = ()
     handouts: Mapping[str, Handout] = field(default_factory=dict)
     withheld: Sequence[str] = ()
+    left_out: Sequence[str] = ()
 
 
 WHOLE_BOOK = Edition()

@@ -55,7 +55,7 @@ def _left_out(app: Sphinx, reference: pending_xref) -> _Target | None:
 
 
 def _words(reference: pending_xref, target: _Target) -> list[nodes.Node]:
-    chapter = f"Chapter {target.chapter} of the full book"
+    chapter = f"Chapter {target.chapter} of " * bool(target.chapter) + "the full book"
     if reference.astext() == "Chapter %s":
         return [nodes.Text(chapter)]
     if reference.get("refexplicit") and reference["reftype"] != "numref":
@@ -75,14 +75,15 @@ def _words(reference: pending_xref, target: _Target) -> list[nodes.Node]:
 
 def _trim_front_page(app: Sphinx, page: nodes.document) -> None:
     """Its outline loses the parts that have no chapter left, and it starts readers at one."""
-    for item in list(page.findall(nodes.definition_list_item)):
-        references = list(item.findall(pending_xref))
-        if references and all(_left_out(app, x) for x in references):
-            item.parent.remove(item)
     for reference in page.findall(pending_xref):
         if reference.astext() == "the first chapter" and _left_out(app, reference):
             reference["reftype"] = "doc"
             reference["reftarget"] = "/" + next(iter(app.config.kept_pages))
+    # One of its boxes sends instructors to the teaching notes.
+    for item in [*page.findall(nodes.definition_list_item), *page.findall(nodes.admonition)]:
+        references = list(item.findall(pending_xref))
+        if references and all(_left_out(app, x) for x in references):
+            item.parent.remove(item)
 
 
 def _degrade(app: Sphinx, page: nodes.document) -> None:

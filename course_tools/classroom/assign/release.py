@@ -1,0 +1,72 @@
+"""release/ is the instructor's outbox: what goes into it, what is taken out, and what may open."""
+
+import time
+from collections.abc import Iterator, Mapping
+from itertools import count
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from ...content.files import write_if_changed
+from ...content.markdown import when
+from ...errors import CourseError
+from ..collect.files import files_in
+from ..course.folder import CONFIG_FILE, Course
+from ..course.giveaways import gives_away
+from ..course.handout import HAS_ANSWERS, Handout
+
+
+def update_release(folder: Path, files: dict[str, bytes], earlier: list[str]) -> bool:
+    """Whether anything changed. A file that the instructor put there is left alone."""
+    found = files_in(folder)
+    for place in set(earlier) - files.keys():
+        (folder / place).unlink(missing_ok=True)
+    for place, content in files.items():
+        write_if_changed(folder / place, content)
+    return files_in(folder) != found
+
+
+def withdraw_strays(course: Course, handouts: Mapping[str, Handout]) -> Iterator[str]:
+    """Move out of release/ what is held back or has answers, however it got there, and say so."""
+    source, release = (course.folder(step, ".", ".") for step in ("source", "release"))
+    for path in sorted(filter(Path.is_file, release.rglob("*"))):
+        place = path.relative_to(release)
+        handout, inside = handouts.get(place.parts[0]), Path(*place.parts[1:])
+        is_notebook = path.suffix == ".ipynb" and len(inside.parts) == 1
+        has_source = (source / place).exists()
+        # One notebook of an assignment may well begin with the answer to the one before.
+        secrets = handout.secrets if handout and not (is_notebook and has_source) else ()
+        if gives_away(path.read_bytes(), secrets):
+            why = f"{HAS_ANSWERS}. If it has been handed out, students have that too"
+        elif handout and has_source and not is_notebook and inside not in handout.files:
+            why = "it is held back"
+        else:
+            continue
+        folders = (Path("withdrawn", str(k)) for k in count(1))
+        kept = next(x / place for x in folders if not (course.root / x / place).exists())
+        write_if_changed(course.root / kept, path.read_bytes())
+        path.unlink()
+        yield f"Moved release/{place.as_posix()} to {kept.as_posix()}: {why}."
+
+
+def unopened(course: Course) -> dict[str, str]:
+    """The assignments of course.yml that no edition may have yet, and why."""
+    zone, reasons = ZoneInfo(course.plan.timezone) if course.plan.timezone else None, {}
+    for name, planned in course.plan.assignments.items():
+        if planned.opens:
+            if planned.opens.replace(tzinfo=zone).timestamp() > time.time():
+                reasons[name] = f"it opens on {when(planned.opens)}"
+        elif planned.sealed or any(x.is_sealed for x in course.masters(name)):
+            reasons[name] = "it is sealed, and course.yml does not say when it `opens`"
+    return reasons
+
+
+def refuse_release(out: Path, course: Course | None = None) -> None:
+    """Answers are not to be written in release/: this course's, or any that lies around `out`."""
+    folders = [out.resolve(), *out.resolve().parents]
+    around = [Course(x) for x in folders if (x / CONFIG_FILE).is_file()]
+    for release in (x.folder("release", ".", ".") for x in [course, *around] if x):
+        if release.exists() and any(x.exists() and x.samefile(release) for x in folders):
+            raise CourseError(
+                f"This would put answers in {release.resolve()}, which goes to students. Choose "
+                "another place for --out."
+            )
