@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..errors import CourseError
@@ -11,11 +12,12 @@ from .collect.collecting import Collected, collect, on_file
 from .collect.lateness import lateness_warnings, record_dates
 from .collect.records import Records
 from .course import Course, Coursework, gradebook
-from .manual.accepting import to_accept
+from .manual.accepting import note_doubts, to_accept
 from .manual.marks_file import Row, read_marks
 from .manual.record import open_record
 from .manual.taking_in import TakenIn, take_in
 from .reports.writing import Report, write_reports
+from .resubmissions import answers_in, flag_lost_answers
 from .scores import give_scores
 from .submission import Submission
 
@@ -38,7 +40,8 @@ def grade_class(
     marks: Sequence[Path] = (),
     replace: bool = False,
     accept: Sequence[str] = (),
-    column: str = "",
+    column: str | None = None,
+    force: bool = False,
     mode: Mode = "safe",
     say: Callable[[str], None] = lambda message: None,
     progress: Callable[[int, int], None] = lambda done, total: None,
@@ -47,9 +50,12 @@ def grade_class(
     work, rows = Coursework(course, name), [row for path in marks for row in read_marks(path)]
     with course.lock(say), course.sandbox(mode, say) as sandbox:
         keep_hand_marks(work)
-        collected = collect(course, name, download, roster, column)
+        collected = collect(
+            course, name, download, roster, column, partial(answers_in, work), force
+        )
         if not collected.submissions and not collected.unmatched:
-            raise CourseError(f"Nobody has handed in {name} yet. Name the LMS's zip, or a folder.")
+            words = f"Nobody has handed in {name} yet. Name the LMS's zip, or a folder."
+            raise CourseError(" ".join([words, *collected.warnings]))
         decisions = Decisions(rows, replace, to_accept(work, collected, accept))
         course.generate(name)
         autograde(work, collected.submissions, sandbox, progress)
@@ -86,6 +92,7 @@ def score_class(
         graded = [x for x in submissions if x.is_graded]
         new = gradebook.add_submissions(book, work.name, (x.folder_id or "" for x in graded))
         record_dates(course, book, work.name, only)
+        flag_lost_answers(work, collected.records, graded)
         with open_record(work, book, only, new) as record:
             for submission in decisions.accepted:
                 record.accept(submission)
@@ -94,6 +101,7 @@ def score_class(
             for submission in graded:
                 record.apply(submission)
         give_scores(work, book, submissions)
+        note_doubts(work, graded)
         collected.warnings += taken_in.warnings()
         collected.warnings += lateness_warnings(course, book, work.name, submissions, only)
     return taken_in

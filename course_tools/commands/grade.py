@@ -27,7 +27,8 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         metavar="ZIP_OR_FOLDER",
         nargs="?",
         type=Path,
-        help="the download from your LMS; leave it out to use what is in submitted/",
+        help="the download from your LMS; leave it out to use what is in submitted/, or name an "
+        "attempt in replaced/ to go back to it",
     )
     add_course(parser)
     parser.add_argument(
@@ -56,8 +57,13 @@ def add_to(commands: argparse._SubParsersAction) -> None:
     parser.add_argument(
         "--column",
         metavar="HEADING",
-        default="",
-        help="the column to fill in Canvas, Blackboard or Brightspace; it is remembered",
+        help="the column to fill in Canvas, Blackboard or Brightspace; it is remembered, until "
+        '--column "" forgets it',
+    )
+    parser.add_argument(
+        "--force",
+        action="store_true",
+        help="take the download as the newest, though it seems old or for another assignment",
     )
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
@@ -90,6 +96,7 @@ def run(args: argparse.Namespace) -> int:
         replace=args.replace,
         accept=args.accept,
         column=args.column,
+        force=args.force,
         mode=args.mode,
         say=say,
         progress=_progress,

@@ -46,7 +46,7 @@ def attempt(user: str) -> str:
 def send(shelf, make_zip, make_roster):
     """Each file holds its score out of 20, or none. Returns what is read, warned and written."""
 
-    def run(files=None, roster=None, column=""):
+    def run(files=None, roster=None, column=None):
         inputs = files and make_zip(files), roster and make_roster(roster)
         collected = collect(shelf, "oddments", *inputs, column=column)
         submissions = [Submission(x.person, x.folder_id) for x in collected.submissions]
@@ -137,7 +137,7 @@ def test_brightspace_is_sent_whichever_id_its_export_has(send, heading, key):
     ],
 )
 def test_a_named_column_is_remembered_when_its_heading_changes(send, export, file, before, after):
-    def grades(*inputs, column=""):
+    def grades(*inputs, column=None):
         return list(send(*inputs, column=column)[0][f"{export.__name__}.csv"].values())
 
     with pytest.raises(CourseError, match='no one column "Total"'):
@@ -239,8 +239,9 @@ def as_format_2(course) -> None:
     data.update(format=2, canvas=export if export and export.pop("lms") == "Canvas" else None)
     for intake in data["assignments"].values():
         (intake["worksheet"] or {}).pop("lms", "")
+        del intake["chosen"], intake["on_time"], intake["timed"]
         for receipt in intake["receipts"].values():
-            del receipt["reply_to"]
+            del receipt["reply_to"], receipt["batch"]
     (course.root / FILE).write_text(json.dumps(data), encoding="utf-8")
 
 
@@ -257,6 +258,8 @@ def test_earlier_records_are_upgraded(send, shelf, file, roster):
     now = Records.load(shelf.root)
     as_format_2(shelf)
     upgraded = Records.load(shelf.root)
+    for receipt in now.of("oddments").receipts.values():
+        receipt.batch = 0
     assert (upgraded.export, upgraded.assignments) == (now.export, now.assignments)
 
 

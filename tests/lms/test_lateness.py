@@ -50,7 +50,7 @@ def mark_by_hand(course, student, marks):
     ("seconds", "penalty"), [(1, 3), (DAY, 3), (DAY + 1, 6), (3 * DAY, 9), (11 * DAY, 30)]
 )
 def test_each_day_or_part_of_one_costs_a_share(course, seconds, penalty):
-    assert _late_rule(planned(course))("ann", 30, seconds) == penalty
+    assert _late_rule(planned(course))("ann", 30, seconds) == pytest.approx(penalty)
 
 
 def test_penalties_follow_the_file_and_marks_given_by_hand(

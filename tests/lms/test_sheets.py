@@ -71,7 +71,7 @@ def test_of_two_columns_with_the_title_neither_is_filled(make_roster):
     assert (len(rows), "--column" in warnings[0]) == (1, True)
 
 
-def filled(course, name="oddments", roster=None, column="") -> str:
+def filled(course, name="oddments", roster=None, column=None) -> str:
     """The last heading of canvas.csv."""
     records = collect(course, name, None, roster, column=column).records
     return lms_files(name, records, [], 20, {})[0]["canvas.csv"].splitlines()[0].split(",")[-1]
@@ -87,6 +87,15 @@ def test_a_named_column_is_remembered_by_its_id(shelf, make_roster, column):
     assert filled(shelf, roster=export("Second (5)")) == "Second (5)"
     assert filled(shelf, "second") == "Section", "It has the title, but the column is taken."
     assert filled(shelf, roster=export("Week 3 (6)")) == "Section"
+
+
+def test_a_mistaken_column_is_forgotten_and_is_never_another_assignments(shelf, make_roster):
+    roster = make_roster(CANVAS.format(title="Oddments (5)", points="20"))
+    assert filled(shelf, "second", roster, "Quiz") == "Quiz (4)"
+    with pytest.raises(CourseError, match="is the column of second"):
+        filled(shelf, column="Quiz")
+    assert filled(shelf, "second", column="Oddments") == "Oddments (5)"
+    assert (filled(shelf, "second", column=""), filled(shelf)) == ("second", "Oddments (5)")
 
 
 @pytest.mark.parametrize("column", ["Week", "Section", "Current Score", "Quiz"])

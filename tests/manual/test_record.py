@@ -87,9 +87,10 @@ def test_the_sheet_and_nbgraders_export_have_one_score(course):
     in_formgrader(course, "ann", -7, "")
     in_formgrader(course, "late", 3, "")
     run(course, "grade", NAME)
-    assert (sheet(course)["ann"]["score"], sheet(course)["late"]["score"]) == ("-2", "7.2")
+    assert (sheet(course)["ann"]["score"], sheet(course)["late"]["score"]) == ("", "7.2")
+    assert "is not from 0 to 3" in sheet(course)["ann"]["note"]
     exported = s.exported(course)
-    assert (exported["ann"], exported["late"]) == ("-2.0", "7.2")
+    assert (exported["ann"], exported["late"]) == ("", "7.2")
 
 
 def test_an_acceptance_outlasts_new_words_for_its_flag_and_returns_with_its_attempt(

@@ -25,6 +25,7 @@ class HandIn:
     repairs: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     reply_to: str = ""
+    superseded: list[Upload] = field(default_factory=list)
 
 
 def newest_attempt(uploads: Sequence[Upload], expected: Sequence[str]) -> HandIn:
@@ -34,6 +35,8 @@ def newest_attempt(uploads: Sequence[Upload], expected: Sequence[str]) -> HandIn
     chosen = as_sent([upload for upload in uploads if time in (upload.time, None)], expected)
     attempt = HandIn(serial=max(x.serial for x in chosen), late=any(x.late for x in chosen))
     attempt.reply_to = max(chosen, key=lambda x: (bool(x.reply_to), x.serial)).reply_to
+    used = {id(x.file) for x in chosen}
+    attempt.superseded = [x for x in uploads if id(x.file) not in used]
     files = [upload.file._replace(path=upload.path) for upload in chosen]
     if uploads[0].kind == "folder":
         attempt.files = {x.path[0]: x.read() for x in files if _is_nbgraders(x)}
@@ -58,8 +61,21 @@ def newest_attempt(uploads: Sequence[Upload], expected: Sequence[str]) -> HandIn
             name = _place(file.path, taken, folders)
             attempt.files[name] = file.read()
     if time:
-        attempt.files[TIMESTAMP] = f"{time:%Y-%m-%d %H:%M:%S}".encode()
+        attempt.files[TIMESTAMP] = f"{time:%Y-%m-%d %H:%M:%S %Z}".strip().encode()
     return attempt
+
+
+def earlier_attempts(uploads: Sequence[Upload], expected: Sequence[str]) -> list[dict[str, bytes]]:
+    """The files of each attempt that another in the same download supersedes, the oldest first."""
+    found: list[dict[str, bytes]] = []
+    later = newest_attempt(uploads, expected)
+    while later.superseded:
+        attempt = newest_attempt(later.superseded, expected)
+        if TIMESTAMP not in attempt.files:
+            attempt.files = later.files | attempt.files  # Canvas replaces one file at a time.
+        found.insert(0, attempt.files)
+        later = attempt
+    return found
 
 
 def _is_nbgraders(file: File) -> bool:

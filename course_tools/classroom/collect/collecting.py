@@ -1,8 +1,5 @@
 """Taking in a download and a roster, and saying whose work is now in submitted/."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,26 +10,18 @@ from ..course.people import Identity, Person, folded
 from ..flags import Code, Flag
 from ..submission import Submission
 from . import matching
-from .attempts import HandIn, newest_attempt
-from .downloads import open_download
+from .downloads import is_clutter, open_download
 from .enrolling import enrol
 from .files import download_digest, files_in, work_digest
-from .folders import Context, read_names
+from .filing import file_download
 from .lms import destination, worksheet_id
 from .lms.columns import heading_of
 from .lms.roster import read_roster
-from .lms.uploads import GROUP, File, Upload
-from .owners import doubt_about, team_of, with_owners
-from .records import Intake, Records, Sender
-from .staging import (
-    forget_strays,
-    is_waiting,
-    keep_strays,
-    move_into_place,
-    stage,
-    unmatched_files,
-    was_replaced,
-)
+from .lms.uploads import File
+from .owners import doubt_about, filed_under, team_of
+from .records import Records
+from .staging import choose, move_into_place, replaced_attempts, unmatched_files
+from .vetting import Answers
 
 
 @dataclass
@@ -48,9 +37,11 @@ def collect(
     name: str,
     download: Path | None = None,
     roster_path: Path | None = None,
-    column: str = "",
+    column: str | None = None,
+    answers: Answers = lambda folder: set(),
+    force: bool = False,
 ) -> Collected:
-    """Input that is refused changes nothing."""
+    """Input that is refused changes nothing. The download may be a folder in replaced/."""
     records = Records.load(course.root)
     intake = records.of(name)
     move_into_place(course, name, intake.receipts)
@@ -62,15 +53,20 @@ def collect(
         intake.receipts[gone].source, intake.receipts[gone].reply_to = None, ""
     if download and _is_own_folder(course, name, download):
         download = None
+    if download and download.parts[:1] == ("replaced",):
+        download = course.root / download
+    earlier = download and _owner_of_replaced(course, name, download)
     with ExitStack() as stack:
         found = stack.enter_context(open_download(download)) if download else []
         files = [x for x in found if download and not _is_roster(x, download, roster_path)]
         if roster:
             warnings += enrol(records, name, roster, files)
-        if column:
-            warnings += _choose_column(records, name, column)
-        if download:
-            warnings += _take_in(course, name, files, download.name, records)
+        if column is not None:
+            _choose_column(records, name, column)
+        if download and earlier:
+            choose(course, name, earlier, download, intake)
+        elif download:
+            warnings += file_download(course, name, files, download.name, records, answers, force)
     records.save(course.root)
     move_into_place(course, name, intake.receipts)
     collected = _collected(course, name, records)
@@ -98,14 +94,14 @@ def _collected(course: Course, name: str, records: Records) -> Collected:
 def _submission(
     course: Course, name: str, records: Records, person: Person, wanted: str = ""
 ) -> Submission:
-    if not (filed := _filed_under(course, name, person)):
+    if not (filed := filed_under(course, name, person)):
         return Submission(person)
     intake, folder_id = records.of(name), wanted or filed[0]
     folder = course.folder("submitted", folder_id, name)
     found = Submission(person, folder_id, work_digest(folder))
     found.lms_says_late = worksheet_id(person, name) in intake.late
     if receipt := intake.receipts.get(folder_id):
-        found.lms_says_late |= receipt.late
+        found.lms_says_late |= receipt.late and intake.chosen.get(folder_id) not in intake.on_time
         found.team = team_of(records.people, intake, receipt.source) if receipt.source else []
         # What was said of the download no longer holds once the instructor has put it right.
         if (receipt.repairs or receipt.remarks) and download_digest(
@@ -119,94 +115,32 @@ def _submission(
     return found
 
 
-def _filed_under(course: Course, name: str, person: Person) -> list[str]:
-    """The person's ids that have a folder for this assignment."""
-    ids = [person.id, *person.former_ids]
-    return [x for x in ids if course.folder("submitted", x, name).is_dir()]
-
-
-def _choose_column(records: Records, name: str, column: str) -> list[str]:
-    if records.export is None:
+def _choose_column(records: Records, name: str, column: str) -> None:
+    """An empty one forgets the choice."""
+    if column and records.export is None:
         raise CourseError(
             "--column names a column in your LMS. Give the export of its grades as --roster."
         )
-    heading = heading_of(records.export, destination(records.export).columns, column)
-    before = [
-        x for x, other in records.assignments.items() if other.column == heading and x != name
-    ]
-    for other in before:
-        records.of(other).column = ""
-    records.of(name).column = heading
-    return [f'"{heading}" was the column of {x}, whose marks it may hold.' for x in before]
-
-
-def _take_in(
-    course: Course, name: str, files: list[File], label: str, records: Records
-) -> list[str]:
-    if not files:
-        raise CourseError(f"{label} holds no files.")
-    intake, notebooks = records.of(name), course.notebooks(name)
-    others = set(course.assignments()) - {name, *notebooks}
-    context = Context(
-        name, notebooks, others, records.people, records.has_roster, intake.teams.get(GROUP, {})
-    )
-    uploads, strays = read_names(files, context)
-    _check_assignment(uploads, others, label)
-    bundles = with_owners(uploads, records, name)
-    warnings = []
-    for bundle in bundles:
-        attempt = newest_attempt(bundle.uploads, notebooks)
-        for person in bundle.owners:
-            warnings += _file(course, name, person, attempt, bundle.sender, label, intake)
-    unsure = [bundle for bundle in bundles if bundle.doubts]
-    keep_strays(course, name, strays + [x for bundle in unsure for x in bundle.files], intake)
-    forget_strays(
-        course, name, [x for bundle in bundles if not bundle.doubts for x in bundle.files], intake
-    )
-    for bundle in unsure:
-        if any(is_waiting(course, name, file) for file in bundle.files):
-            warnings += bundle.doubts
-    return warnings
-
-
-def _file(
-    course: Course,
-    name: str,
-    person: Person,
-    attempt: HandIn,
-    sender: Sender,
-    label: str,
-    intake: Intake,
-) -> list[str]:
-    filed = _filed_under(course, name, person)
-    digest = download_digest(attempt.files)
-    ids = [person.id, *person.former_ids]
-    earlier = [x for x in ids if x in intake.receipts and intake.receipts[x].digest == digest]
-    if filed and earlier and filed[0] not in earlier:
-        return []  # It was filed under another id of theirs, for the instructor to keep or delete.
-    folder_id = filed[0] if filed else person.id
-    if not stage(course, name, folder_id, attempt, sender, intake):
-        return [
-            f"{person.id} keeps an attempt that is newer than the one in {label}. To go back "
-            f"to that one, first delete submitted/{folder_id}/{name}."
-        ]
-    if was_replaced(course, name, folder_id, attempt):
-        return [
-            f"{person.id} has gone back to an earlier attempt. If {label} is an old download, "
-            "grade the newest one again."
-        ]
-    return []
-
-
-def _check_assignment(uploads: Sequence[Upload], others: set[str], label: str) -> None:
-    """The wrong zip would replace the whole class's work, and pass for its newest attempt."""
-    names = [x.path[-1] for x in uploads if x.path[-1].endswith(".ipynb")]
-    for stem, count in Counter(re.sub(r"(-\d+)?\.ipynb$", "", x) for x in names).most_common(1):
-        if stem in others and (count >= max(5, 0.75 * len(names)) or count == len(names) > 1):
+    if column and records.export:
+        column = heading_of(records.export, destination(records.export).columns, column)
+    for other, intake in records.assignments.items():
+        if column and column == intake.column and other != name:
             raise CourseError(
-                f"{label} seems to be the download for {stem}: {count} of its {len(names)} "
-                f"notebooks have that name. Grade it as {stem}, or give the right download."
+                f'"{column}" is the column of {other}, whose marks it may hold. If that was the '
+                f'mistake, first grade {other} with its right column, or with --column "".'
             )
+    records.of(name).column = column
+
+
+def _owner_of_replaced(course: Course, name: str, download: Path) -> str:
+    """Whose earlier attempt it is, if it is in replaced/."""
+    path, top = download.resolve(), course.root / "replaced"
+    if not path.is_relative_to(top):
+        return ""
+    student = "".join(path.relative_to(top).parts[:1])
+    if path not in replaced_attempts(course, name, student):
+        raise CourseError(f"Name one attempt's folder, such as replaced/ID/{name}/1.")
+    return student
 
 
 def _adopt(course: Course, name: str, records: Records) -> None:
@@ -232,13 +166,20 @@ def _folder_ids(course: Course, name: str) -> list[str]:
 
 def _misplaced(course: Course, name: str) -> list[str]:
     """Work that was put in a student's folder by hand, but not where nbgrader looks for it."""
-    top = _submitted(course, name)
+    top, found = _submitted(course, name), []
+    if course.folder("submitted", "ID", name) != top / "ID" / name:
+        return []
+    others = set(map(folded, course.assignments())) - {folded(name)}
+    for path in sorted([*top.glob("[!.]*"), *top.glob("[!.]*/[!.]*")]):
+        if path.is_file():
+            found += [path] * (folded(path.stem) not in others and not is_clutter(path.name))
+        elif path.parent != top and path.name not in course.assignments():
+            is_ours = folded(path.name) == folded(name) and not (path.parent / name).is_dir()
+            found += [path] * is_ours
     return [
-        f"{top.name}/{x.relative_to(top).as_posix()} is not graded. Put the notebook in "
-        f"{top.name}/{x.parent.name}/{name}."
-        for x in sorted(top.glob("[!.]*/*"))
-        if folded(x.stem) == folded(name) and x.name not in course.assignments()
-        if not (x.parent / name).is_dir()
+        f"{top.name}/{x.relative_to(top).as_posix()} is not graded. If it is work on {name}, put "
+        f"it in {top.name}/{'ID' if x.parent in (top, top / name) else x.parent.name}/{name}."
+        for x in found
     ]
 
 

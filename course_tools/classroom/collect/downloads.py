@@ -47,7 +47,7 @@ def in_zip(archive: zipfile.ZipFile, label: str, max_bytes: int, max_files: int)
         if member.flag_bits & 1:
             raise CourseError(f"{label} has a password. Unpack it, and give the folder instead.")
         path = tuple(part for part in name.split("/") if part not in ("", "."))
-        if path and not name.endswith("/") and not any(map(_is_clutter, path)):
+        if path and not name.endswith("/") and not any(map(is_clutter, path)):
             files.append(File(path, member.file_size, partial(_read, archive, member, label)))
     return _within_limits(files, label, max_bytes, max_files)
 
@@ -83,9 +83,9 @@ def _on_disk(root: Path) -> list[File]:
         return [File((_composed(root.name),), root.stat().st_size, partial(_read_file, root))]
     files: list[File] = []
     for folder, folders, names in os.walk(root, onerror=_raise):
-        folders[:] = [name for name in folders if not _is_clutter(name)]
+        folders[:] = [name for name in folders if not is_clutter(name)]
         links = [name for name in folders if Path(folder, name).is_symlink()]
-        for path in (Path(folder, name) for name in names + links if not _is_clutter(name)):
+        for path in (Path(folder, name) for name in names + links if not is_clutter(name)):
             parts = tuple(map(_composed, path.relative_to(root).parts))
             if path.is_symlink() or not path.is_file():
                 # A link could lead to the solutions. It counts as an empty file, so it is noticed.
@@ -108,7 +108,7 @@ def _raise(error: OSError) -> None:
     raise error
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return name.casefold() in _CLUTTER or name.startswith("._")
 
 

@@ -41,6 +41,11 @@ def download_digest(files: Mapping[str, bytes]) -> str:
     return total.hexdigest()[:24]
 
 
+def untimed_digest(files: Mapping[str, bytes]) -> str:
+    """The same, whatever time the instructor has typed for them."""
+    return download_digest({name: x for name, x in files.items() if name != TIMESTAMP})
+
+
 def files_in(folder: Path) -> dict[str, bytes]:
     paths = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
     found = {path.relative_to(folder).as_posix(): path for path in paths}

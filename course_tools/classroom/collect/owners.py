@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...wording import listed
+from ..course import Course
 from ..course.people import Identity, People, Person, distinct, folded, names_differ
 from . import matching
 from .lms import how_to_tell, scoped
@@ -66,6 +67,12 @@ def with_owners(uploads: Sequence[Upload], records: Records, name: str) -> list[
                 f"to submitted/ID/{name} for each of them, and delete it there."
             )
     return bundles
+
+
+def filed_under(course: Course, name: str, person: Person) -> list[str]:
+    """The person's ids that have a folder for this assignment."""
+    ids = [person.id, *person.former_ids]
+    return [x for x in ids if course.folder("submitted", x, name).is_dir()]
 
 
 def team_of(people: People, intake: Intake, sender: Sender) -> list[Person]:

@@ -17,7 +17,7 @@ Sender = tuple[str, str, str]
 class Receipt:
     """The attempt last unpacked for a student. `digest` is of its files; `serial` is Canvas's.
 
-    `reply_to` is as in `Upload`.
+    `reply_to` is as in `Upload`. Attempts that came in one download have one `batch`.
     """
 
     digest: str
@@ -27,6 +27,7 @@ class Receipt:
     remarks: list[str] = field(default_factory=list)
     source: Sender | None = None
     reply_to: str = ""
+    batch: int = 0
 
 
 @dataclass
@@ -35,6 +36,9 @@ class Intake:
 
     `teams` gives the members' ids by kind of team and then by its name. `column` is the heading
     in the LMS's export that the instructor chose.
+
+    The last three hold attempts' digests: the earlier one that is `chosen` for a student, replaced
+    ones that came `on_time`, and for each student the one that each worksheet's time is for.
     """
 
     receipts: dict[str, Receipt] = field(default_factory=dict)
@@ -43,6 +47,9 @@ class Intake:
     strays: list[str] = field(default_factory=list)
     teams: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     column: str = ""
+    chosen: dict[str, str] = field(default_factory=dict)
+    on_time: list[str] = field(default_factory=list)
+    timed: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 @dataclass
@@ -119,4 +126,11 @@ def _from_format_2(data: dict[str, Any]) -> None:
             receipt["reply_to"] = f"{user}_{receipt['serial']}" if is_known else ""
 
 
-_UPGRADES = [_from_format_1, _from_format_2]
+def _from_format_3(data: dict[str, Any]) -> None:
+    for intake in data["assignments"].values():
+        intake.update(chosen={}, on_time=[], timed={})
+        for receipt in intake["receipts"].values():
+            receipt["batch"] = 0
+
+
+_UPGRADES = [_from_format_1, _from_format_2, _from_format_3]

@@ -1,7 +1,9 @@
 """`grade --accept`: whose flags the instructor means."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+from ...content.files import write_if_changed
 from ...errors import CourseError
 from ..collect.collecting import Collected
 from ..course import Coursework
@@ -27,4 +29,19 @@ def to_accept(work: Coursework, collected: Collected, keys: Sequence[str]) -> li
 
 def _was_flagged(work: Coursework, submission: Submission) -> bool:
     result = work.saved_result(submission.folder_id or "")
-    return bool(result and result.flags and result.attempt == submission.attempt)
+    note = _note(work, submission)
+    was_doubted = note.exists() and note.read_text(encoding="utf-8") == submission.attempt
+    return was_doubted or bool(result and result.flags and result.attempt == submission.attempt)
+
+
+def note_doubts(work: Coursework, submissions: Sequence[Submission]) -> None:
+    """Doubts are in no saved result, and "all" must know whose have been reported."""
+    for submission in submissions:
+        if submission.open_doubts:
+            write_if_changed(_note(work, submission), submission.attempt)
+        else:
+            _note(work, submission).unlink(missing_ok=True)
+
+
+def _note(work: Coursework, submission: Submission) -> Path:
+    return work.course.record(work.name, "doubted", submission.folder_id or "")
