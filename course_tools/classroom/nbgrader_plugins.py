@@ -26,7 +26,7 @@ from .course import Course, Coursework
 from .course.gradebook import timings
 from .flags import Ungradable
 from .grade import keep_hand_marks, scores_on_file
-from .reports.feedback import feedback_page, write_feedback
+from .reports.feedback import feedback_page, write_exchange_files
 from .reports.grades import as_csv
 
 Processed = tuple[NotebookNode, Any]
@@ -119,10 +119,9 @@ class FeedbackPage(NotebookExporter):
         course, names = _course(self), resources["nbgrader"]
         work = Coursework(course, names["assignment"])
         (submission,) = scores_on_file(work, _records(course), names["student"]).submissions
-        page, folder = feedback_page(work, submission), work.folder("feedback", names["student"])
         # nbgrader has just emptied the folder, and Release Feedback needs more than the page.
-        path = folder / f"{names['notebook']}{self.file_extension}"
-        write_feedback(page, path, work.folder("submitted", names["student"]))
+        write_exchange_files(*(work.folder(x, names["student"]) for x in ("feedback", "submitted")))
+        page = feedback_page(work, submission)
         return page, resources | {"output_extension": self.file_extension}
 
 
