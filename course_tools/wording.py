@@ -113,6 +113,15 @@ def score(marks: float | None) -> str:
     return "" if marks is None else f"{round(marks, 4) + 0.0:.4f}".rstrip("0").rstrip(".")
 
 
+def two_places(marks: float) -> str:
+    """A mark as a student is told it, with a half going up.
+
+    >>> two_places(16 / 3), two_places(2.675), two_places(7.0)
+    ('5.33', '2.68', '7')
+    """
+    return score(round(marks + 1e-9, 2))
+
+
 def counted(count: float, noun: str, plural: str = "") -> str:
     """A count with its noun.
 

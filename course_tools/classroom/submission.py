@@ -35,6 +35,8 @@ class Submission:
     accepted: list[Flag] = field(default_factory=list)
     grades: Grades = field(default_factory=Grades)
     work_codes: dict[str, str] = field(default_factory=dict)
+    ticks: dict[str, str] = field(default_factory=dict)
+    times_marked: dict[str, int] = field(default_factory=dict)
 
     # From scores.py. `score` is what the answers `earned`, less the `penalty` for lateness, and
     # `lateness` tells the student the dates and the rate. Each number has two places at most.

@@ -11,8 +11,8 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         "mark",
         help="write pages for marking the written answers",
         description="Write a page for each marker, with their share of the written answers and "
-        "plots that have no mark yet. A page needs only a browser, and saves a file of marks for "
-        "`grade --marks`.",
+        "plots that have no mark yet, and of the problems with an answer that could not be read. "
+        "A page needs only a browser, and saves a file of marks for `grade --marks`.",
     )
     parser.add_argument("name", metavar="NAME", help="the assignment, such as oddments")
     add_course(parser)
@@ -35,10 +35,16 @@ def run(args: argparse.Namespace) -> int:
     from ..classroom.course import Course, Coursework
     from ..classroom.grade import scores_on_file
     from ..classroom.manual.handing_out import hand_out
+    from ..errors import CourseError
     from ..wording import counted
 
     course = Course(args.course)
     work = Coursework(course, args.name)
+    if args.out.resolve().is_relative_to(course.folder("release", ".", ".").resolve()):
+        raise CourseError(
+            f"--out {args.out} is in release/, which goes to students, and a page holds the mark "
+            "scheme. Choose another folder."
+        )
     with course.lock(say):
         submissions = scores_on_file(work, Records.load(course.root)).submissions
         pages, notes = hand_out(
@@ -52,5 +58,5 @@ def run(args: argparse.Namespace) -> int:
         say("Open a page in a browser, or send it to its marker. Then take in what they save:")
         say(f"  {command_line('grade', args.name, '--course', args.course, '--marks', 'FILE')}")
     else:
-        say(f"No written answer in {args.name} waits for a mark. --all includes those with one.")
+        say(f"No answer in {args.name} waits for a mark. --all includes those with one.")
     return 0

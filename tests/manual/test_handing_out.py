@@ -26,8 +26,8 @@ from manual.classes import (
 )
 from PIL import Image
 
+from course_tools.classroom.course.scheme import read_scheme
 from course_tools.classroom.manual.photos import shrunk
-from course_tools.classroom.manual.scheme import read_scheme
 from course_tools.classroom.manual.shares import Shares
 from course_tools.classroom.sample_class import sample_notebook
 from course_tools.content.notebooks import stock_by_name

@@ -23,6 +23,8 @@ _MAX_CHARACTERS = 50_000
 PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=\s]+")
 _TABLE_RULE = re.compile(r"^[ >]*\|? *:?-+:? *\|", re.MULTILINE)
 _INLINE_MATHS = re.compile(r"\$(?=\S)[^$\n]*\S\$(?!\d)")
+# In 2*3*4 the stars multiply, but 2*p* has its p in italics.
+_TIMES = re.compile(r"(?<=[\w)\]])(?!\*[a-z]\*(?![\w(]))\*\*?(?=[\w(\[]|[-.]\d)", re.ASCII)
 _TAGS = {
     "a", "b", "blockquote", "br", "center", "code", "del", "div", "em", "h1", "h2", "h3", "h4",
     "h5", "h6", "hr", "i", "img", "li", "ol", "p", "pre", "s", "span", "strong", "sub", "sup",
@@ -113,11 +115,19 @@ def _markdown() -> MarkdownIt:
     # With allow_digits off, "$5 or $10" is money.
     markdown.use(dollarmath_plugin, allow_digits=False, double_inline=True, allow_labels=False)
     markdown.use(amsmath_plugin)
+    markdown.inline.ruler.before("emphasis", "times", _times)
     for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
         markdown.add_render_rule(kind, _mathematics)
     for kind in ("html_inline", "html_block"):
         markdown.add_render_rule(kind, _html_or_text)
     return markdown
+
+
+def _times(state: Any, silent: bool) -> bool:
+    if stars := _TIMES.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else stars[0]
+        state.pos = stars.end()
+    return bool(stars)
 
 
 def _mathematics(renderer: Any, tokens: Any, k: int, _: Any, env: Any) -> str:

@@ -46,6 +46,21 @@ def written_question(master: Master, name: str) -> WrittenQuestion:
     return WrittenQuestion(title, points, text.strip(), scheme.strip(), pictures)
 
 
+def as_posed(master: Master, name: str) -> WrittenQuestion:
+    """Any graded cell's heading and story, as students saw them. It has no scheme."""
+    cell, check = master.graded[name], master.paper("").checks.get(name)
+    first = (check and name_of(check.posed_in)) or [*master.answers[name], name][0]
+    asking = [cell] if is_task(cell) else _cells_asking(master, first)
+    words = "\n\n".join(x.source for x in asking)
+    # The notebook's own heading and introduction are about no one question.
+    is_opening = bool(asking) and asking[0] is master.blank.cells[0] and words.startswith("# ")
+    title, text = split_heading(words)
+    if is_opening:
+        title, text = "", "" if check else text
+    pictures = {k: v for x in asking for k, v in pictures_in(x, master.files).items()}
+    return WrittenQuestion(title, master.points[name], text, "", pictures)
+
+
 def split_heading(markdown: str) -> tuple[str, str]:
     """The opening heading as plain text, and the rest without what it says about cells."""
     heading = _HEADING.match(markdown)

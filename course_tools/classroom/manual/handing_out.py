@@ -1,4 +1,4 @@
-"""`mark`: share out an assignment's written answers, and write a page for each marker."""
+"""`mark`: share out the answers that a person must read, and write a page for each marker."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,11 +10,11 @@ from ...content.files import write_atomic
 from ...errors import CourseError
 from ...wording import counted, listed, score
 from ..course import Coursework
-from ..course.questions import written_question
+from ..course.questions import as_posed, written_question
 from ..course.safe_names import safe_path
+from ..course.scheme import Scheme, read_scheme
 from ..submission import Submission
 from .page import Pile, marking_page
-from .scheme import read_scheme
 from .shares import Shares
 from .unmarked import answers_to
 
@@ -59,9 +59,7 @@ def hand_out(
         ]
         if own:
             path = out / f"mark-{stem}.html"
-            write_atomic(
-                path, marking_page(name, work.title, marker, f"marks-{stem}.csv", own, names)
-            )
+            write_atomic(path, marking_page(work, marker, f"marks-{stem}.csv", own, names))
             pages[path] = sum(len(pile.answers) for pile in own)
         elif marker:
             notes.append(f"{marker} has nothing to mark.")
@@ -83,21 +81,31 @@ def _piles(work: Coursework, submissions: Sequence[Submission], marked_too: bool
             scheme = read_scheme(question.scheme, graded.points, graded.cell.cell_type == "code")
             answers = answers_to(key, submissions, marked_too)
             yield Pile(key, question, scheme, graded.master.variants, answers)
+    for key, graded in work.questions.items():
+        if graded.name in graded.master.paper("").checks and graded.points:
+            answers = answers_to(key, submissions, marked_too)
+            yield Pile(key, as_posed(graded.master, graded.name), Scheme([]), False, answers)
 
 
 def _notes(
     work: Coursework, submissions: Sequence[Submission], piles: Sequence[Pile]
 ) -> Iterator[str]:
     for pile in piles:
-        if pile.answers and not pile.scheme.points:
+        if pile.answers and not (pile.is_problem or pile.scheme.points):
             yield (
                 f'{pile.key} has no scheme of points that end "(1 mark)" and add up to '
                 f"{score(pile.question.points)}, so its scores are typed."
             )
     keys = {pile.key for pile in piles}
-    if blanks := sum(x.name in keys and not x.work for s in submissions for x in s.cells):
+    written = (x for s in submissions for x in s.cells if x.name in keys and x.kind == "written")
+    if blanks := sum(not x.work for x in written):
         yield f"Left out, as a blank scores 0: {counted(blanks, 'answer')}."
     if unread := [x.person.id for x in submissions if x.result and not x.cells]:
         yield f"Left out, until their work has been graded: {listed(unread)}."
+    shown = {
+        x for pile in piles if pile.is_problem for y in pile.answers for x in y.owners.values()
+    }
+    if waiting := [x.person.id for x in submissions if x.unread and x not in shown]:
+        yield f"Left out, until their other flags are settled: the problems of {listed(waiting)}."
     if tasks := [key for key, question in work.questions.items() if is_task(question.cell)]:
         yield f"Left for the formgrader, as a task has no answer cell: {listed(tasks)}."

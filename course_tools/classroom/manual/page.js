@@ -1,13 +1,14 @@
 // The marking page: shows one answer, keeps each mark as it is given, and saves them as a CSV.
 
 /**
+ * @typedef {{points: number[], base: number, scheme: string, schemeCode: string}} Scheme
  * @typedef {{code: string, student: string, owners: Record<string, string>, name: string,
- *   html: string, score: number | null, comment: string}} Answer
- * @typedef {{id: string, most: number, points: number[], scheme: string,
- *   unfolded: string[], answers: Answer[]}} Question
+ *   html: string, score: number | null, comment: string, ticks: number[], timesMarked: number,
+ *   key?: string} & Partial<Scheme>} Answer
+ * @typedef {{id: string, most: number, unfolded: string[], answers: Answer[]} & Scheme} Question
  * @typedef {{question: Question, answer: Answer}} Item
  * @typedef {{score: number | null, ticks: number[], comment: string, time: number,
- *   saved: boolean, most?: number, scheme?: string}} Mark
+ *   saved: boolean, most?: number, base?: number, scheme?: string}} Mark
  */
 
 const byId = (/** @type {string} */ id) =>
@@ -15,7 +16,10 @@ const byId = (/** @type {string} */ id) =>
 const all = (/** @type {string} */ selector) =>
   /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll(selector)]);
 
-/** @type {{assignment: string, file: string, questions: Question[], problems: string}} */
+/**
+ * @type {{assignment: string, file: string, questions: Question[],
+ *   files: Record<string, string>, problems: string}}
+ */
 const data = JSON.parse(byId("data").textContent ?? "");
 const items = data.questions.flatMap((question) =>
   question.answers.map((answer) => ({ question, answer })),
@@ -28,10 +32,15 @@ const problems = await new Response(
 ).json();
 const COMMENT_KEYS = "qwertyuiopdfghjklzxvbnm";
 
+/** An answer to a problem has a scheme of its own. @param {Item} item @returns {Scheme} */
+const schemeOf = ({ question, answer }) => ({ ...question, ...answer });
+
 // Keeping marks. Each has its own key, so that two open pages cannot overwrite each other's.
 
 const STORE = "course-tools:marking:1:";
-const keyOf = (/** @type {Item} */ { answer }) => `${STORE}${answer.code}:${answer.score}`;
+/** What was done to one mark in the gradebook is not done to a later one. @param {Item} item */
+const keyOf = ({ answer: { code, score, timesMarked } }) =>
+  `${STORE}${code}:${score}${timesMarked > 1 ? `:${timesMarked}` : ""}`;
 
 /** @param {string} key */
 function recall(key) {
@@ -59,9 +68,10 @@ function restore(item) {
   const mark = recall(keyOf(item));
   if (!mark) return;
   // The page may have been written again, with other points or another scheme.
-  if (mark.scheme !== item.question.scheme) mark.ticks = [];
-  if (mark.most !== item.question.most) {
-    mark.score = null;
+  const { scheme, base } = schemeOf(item);
+  if (mark.scheme !== scheme) mark.ticks = [];
+  if (mark.most !== item.question.most || (mark.base ?? 0) !== base) {
+    Object.assign(mark, { score: null, ticks: [] });
     byId("repointed").hidden = false;
   }
   marks.set(item, mark);
@@ -69,14 +79,14 @@ function restore(item) {
 
 /** @param {Item} item @returns {Mark} */
 function markOf(item) {
-  const { score, comment } = item.answer;
-  return marks.get(item) ?? { score, comment, ticks: [], time: Date.now(), saved: true };
+  const { score, comment, ticks } = item.answer;
+  return marks.get(item) ?? { score, comment, ticks, time: Date.now(), saved: true };
 }
 
 /** @param {Item} item @param {Partial<Mark>} changes */
 function change(item, changes) {
-  const { most, scheme } = item.question;
-  marks.set(item, { ...markOf(item), most, scheme, saved: false, ...changes });
+  const [{ most }, { base, scheme }] = [item.question, schemeOf(item)];
+  marks.set(item, { ...markOf(item), most, base, scheme, saved: false, ...changes });
   keep(keyOf(item), marks.get(item));
 }
 
@@ -85,17 +95,23 @@ const hasRow = (/** @type {Item} */ item) =>
   marks.has(item) && (isMarked(item) || !!markOf(item).comment.trim());
 const isUnsaved = (/** @type {Item} */ item) => hasRow(item) && !markOf(item).saved;
 
+/** As scheme.py reads them. A score that was typed has none. @param {Item} item */
+function ticksOf(item) {
+  const [{ score, ticks }, { base, schemeCode }] = [markOf(item), schemeOf(item)];
+  return ticks.length || score === base ? [schemeCode, ...ticks.map((k) => k + 1)].join(" ") : "";
+}
+
 function save() {
   // marks_file.py takes off the apostrophe, which stops a spreadsheet from changing the text.
   const asText = (/** @type {string} */ text) => text.replace(/^(?=[!-@[-`{-~])/, "'");
-  const inert = (/** @type {string} */ id) => (/^\d/.test(id) ? id : asText(id));
+  const inert = (/** @type {string} */ id) => (/^\d+$/.test(id) ? id : asText(id));
   const quoted = (/** @type {unknown} */ cell) => `"${String(cell).replaceAll('"', '""')}"`;
-  const lines = ["student_id,question,score,comment,out_of,assignment,work"];
+  const lines = ["student_id,question,score,comment,out_of,assignment,work,ticks"];
   for (const item of items.filter(hasRow)) {
     const [{ id, most }, { score, comment }] = [item.question, markOf(item)];
     for (const [code, student] of Object.entries(item.answer.owners)) {
       const cells = [inert(student), inert(id), score ?? "", asText(comment.trim()), most];
-      lines.push([...cells, inert(data.assignment), code].map(quoted).join(","));
+      lines.push([...cells, inert(data.assignment), code, ticksOf(item)].map(quoted).join(","));
     }
     change(item, { saved: true });
   }
@@ -115,7 +131,7 @@ const PLACE = `${STORE}place:${data.file}`;
 let current = items.find((x) => x.answer.code === recall(PLACE)) ?? items[0];
 
 const say = (/** @type {string} */ words) => void (byId("message").textContent = words);
-const boxes = () => all("#panel [data-question]:not([hidden]) [type=checkbox]");
+const boxes = () => all("#panel :is(#key, [data-question]:not([hidden])) [type=checkbox]");
 const paragraphs = (/** @type {string} */ text) =>
   text
     .split(/\n\s*\n/)
@@ -139,8 +155,10 @@ function go(item) {
   byId("heading").textContent = `Answer ${number} of ${count}${who && `: ${who}`}`;
   Object.assign(byId("position"), { value: number, max: count });
   byId("most").textContent = String(question.most);
-  // Both were cleaned when the page was written, and the page's policy lets no other script run.
+  // All were cleaned when the page was written, and the page's policy lets no other script run.
   byId("work").innerHTML = answer.html;
+  byId("key").innerHTML = answer.key ?? "";
+  byId("files").innerHTML = data.files[answer.student] ?? "";
   byId("problems").innerHTML = problems[answer.student];
   byId("context").hidden = !byId("problems").children.length;
   for (const part of all("[data-problem]")) {
@@ -211,10 +229,10 @@ function give(changes) {
 
 /** With nothing ticked there is no mark: a 0 has to be meant. @param {number} point */
 function tick(point) {
-  const [{ points }, before] = [current.question, markOf(current).ticks];
+  const [{ points, base }, before] = [schemeOf(current), markOf(current).ticks];
   if (point >= points.length) return;
   const ticks = points.map((_, k) => k).filter((k) => before.includes(k) !== (k === point));
-  const sum = ticks.reduce((total, k) => total + points[k], 0);
+  const sum = ticks.reduce((total, k) => total + points[k], base);
   give({ ticks, score: ticks.length ? Number(sum.toFixed(4)) : null });
 }
 
@@ -245,8 +263,8 @@ const step = (/** @type {number} */ by) => go(items[items.indexOf(current) + by]
 
 /** @type {Record<string, () => void>} */
 const SHORTCUTS = {
-  0: () => give({ score: 0, ticks: [] }),
-  a: () => give({ score: current.question.most, ticks: [...current.question.points.keys()] }),
+  0: () => give({ score: schemeOf(current).base, ticks: [] }),
+  a: () => give({ score: current.question.most, ticks: [...schemeOf(current).points.keys()] }),
   s: () => (byId("score").focus(), byId("score").select()),
   c: () => byId("comment").focus(),
   ".": decimalPoint,
@@ -256,21 +274,46 @@ const SHORTCUTS = {
   arrowright: () => step(1),
 };
 
+// The letters just pressed, and the mark before them. They may turn out to begin a word.
+let letters = { text: "", before: markOf(current), time: 0 };
+
+/** Someone is typing, so take back what their letters did and put those in the comment. */
+function typeComment() {
+  const { score, ticks, comment } = letters.before;
+  give({ score, ticks, comment: `${comment}${comment && "\n\n"}${letters.text}` });
+  byId("comment").focus();
+}
+
+/** What a letter or a space does outside the comment. @param {KeyboardEvent} event */
+function actionForLetter(event) {
+  const key = event.key.toLowerCase();
+  if (!letters.text) letters.before = markOf(current);
+  letters.text += event.key;
+  letters.time = event.timeStamp;
+  const earlier = all("#earlier button")[COMMENT_KEYS.indexOf(key)];
+  // A score that was typed gives way to no letter.
+  const shortcut = event.target === byId("score") && key !== "c" ? null : SHORTCUTS[key];
+  return shortcut ?? (earlier ? () => earlier.click() : typeComment);
+}
+
 /** What a key does, or nothing if it is the browser's. @param {KeyboardEvent} event */
 function actionFor(event) {
   const [key, target] = [event.key.toLowerCase(), /** @type {HTMLElement} */ (event.target)];
-  if (key === "s" && (event.ctrlKey || event.metaKey)) return save;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const command = event.ctrlKey || event.metaKey;
+  if (event.isComposing || key === "shift") return;
+  const isLetter = /^[\p{L} ]$/u.test(key) && !event.code.startsWith("Digit");
+  const isFree = !(command || event.altKey || target.matches("#comment, #position"));
+  if (!(isLetter && isFree) || event.timeStamp - letters.time > 2000) letters.text = "";
+  if (isLetter && isFree) return (key !== " " || letters.text) && actionForLetter(event);
+  if (command) return { s: save, enter: next }[key];
   if (key === "escape") return () => (byId("answer").focus({ preventScroll: true }), showMark());
-  if (target.matches("#score, #comment")) return key === "enter" && !event.shiftKey && next;
-  if (target.matches("#position") || (key === "enter" && target.matches("button, summary, a")))
-    return;
+  if (!isFree) return;
+  if (target.matches("#score")) return key === "enter" && next;
+  if (key === "enter" && target.matches("button, summary, a")) return;
   // On a French keyboard the top row gives digits only with Shift.
   const digit = /^Digit(\d)$/.exec(event.code)?.[1] ?? /^\d$/.exec(key)?.[0];
-  if (digit && !current.question.points.length) return void SHORTCUTS.s(); // The digit lands there.
-  if (digit) return SHORTCUTS[digit] ?? (() => tick(Number(digit) - 1));
-  const earlier = key.length === 1 && all("#earlier button")[COMMENT_KEYS.indexOf(key)];
-  return SHORTCUTS[key] ?? (earlier && (() => earlier.click()));
+  if (digit && !schemeOf(current).points.length) return void SHORTCUTS.s(); // The digit lands there.
+  return digit ? (SHORTCUTS[digit] ?? (() => tick(Number(digit) - 1))) : SHORTCUTS[key];
 }
 
 document.onkeydown = (event) => {
@@ -279,7 +322,11 @@ document.onkeydown = (event) => {
   event.preventDefault();
   if (!event.repeat || event.key.startsWith("Arrow")) action();
 };
-for (const box of all("[type=checkbox]")) box.onchange = () => tick(boxes().indexOf(box));
+byId("panel").onchange = (event) => {
+  const point = boxes().indexOf(/** @type {HTMLInputElement} */ (event.target));
+  if (point >= 0) tick(point);
+};
+document.onpointerdown = () => (letters.text = "");
 all("[data-choose]").forEach((button, k) => {
   const own = itemsOf(data.questions[k]);
   button.onclick = () => go(firstUnmarked(own) ?? own[0]);

@@ -6,16 +6,19 @@ import hashlib
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ..course import Coursework
 from ..course.markdown import PICTURE
 from ..course.questions import WrittenQuestion
 from ..course.results import CellResult
+from ..course.scheme import Scheme, open_parts_scheme
 from ..reports.pages import macros, render
 from ..submission import Submission
+from .other_files import other_files
 from .photos import shrunk
-from .scheme import Scheme
 from .unmarked import Answer
 
 
@@ -28,28 +31,37 @@ class Pile(NamedTuple):
     has_variants: bool
     answers: list[Answer]
 
+    @property
+    def is_problem(self) -> bool:
+        """Then each answer has a scheme of its own: the parts that the grader could not read."""
+        return any(x.cell.kind == "problem" for x in self.answers)
+
 
 def marking_page(
-    name: str, title: str, marker: str, file: str, piles: Sequence[Pile], names: bool
+    work: Coursework, marker: str, file: str, piles: Sequence[Pile], names: bool
 ) -> str:
     """`file` is what the marks will be saved as."""
     script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     everyone = {x.student.person.id: x.student for pile in piles for x in pile.answers}
     problems = {key: macros("answer.html").problems(_problems(x)) for key, x in everyone.items()}
+    files = other_files(work, everyone.values())
     data = {
-        "assignment": name,
+        "assignment": work.name,
         "file": file,
         "questions": [
             {
                 "id": pile.key,
                 "most": pile.question.points,
-                "points": [point.marks for point in pile.scheme.points],
-                "scheme": _digest(repr(pile.scheme.points)),
+                **_scheme(pile.scheme),
                 "unfolded": _problems_meant(pile),
-                "answers": [_answer(x, names) for x in pile.answers],
+                "answers": [
+                    _answer(x, pile.scheme, work.questions[pile.key].comment_cell, names)
+                    for x in pile.answers
+                ],
             }
             for pile in piles
         ],
+        "files": {key: macros("answer.html").files(x) for key, x in files.items()},
         # Each student's problems are nearly the same text, which would be most of a large page.
         "problems": base64.b64encode(
             gzip.compress(json.dumps(problems).encode(), mtime=0)
@@ -57,7 +69,7 @@ def marking_page(
     }
     return render(
         "marking.html",
-        title=title,
+        title=work.title,
         marker=marker,
         piles=piles,
         data=data,
@@ -70,36 +82,48 @@ def _digest(text: str) -> str:
     return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
-def _answer(answer: Answer, names: bool) -> dict[str, object]:
-    people = [x.person for x in answer.owners.values()]
-    held = answer.student.grades
-    given = held.mark(answer.cell.name).manual
-    comment = held.comments.get(answer.cell.name, "")
-    typed = "" if answer.cell.is_code else PICTURE.sub("…", answer.cell.work)
-    html = macros("answer.html").for_marker(
-        answer.cell,
-        typed,
-        # Markdown reads 2*3*4 as 234, with the 3 in italics.
-        loses_stars=len(re.findall(r"[\w)]\*+(?=[\w(])", typed)) > 1,
-        comment=comment if given is None else "",
-    )
+def _scheme(scheme: Scheme) -> dict[str, object]:
     return {
+        "points": [point.marks for point in scheme.points],
+        "base": scheme.base,
+        "scheme": _digest(repr(scheme.points)),
+        "schemeCode": scheme.code,
+    }
+
+
+def _answer(answer: Answer, scheme: Scheme, comment_cell: str, names: bool) -> dict[str, object]:
+    cell, student, html = answer.cell, answer.student, macros("answer.html")
+    people = [x.person for x in answer.owners.values()]
+    given = student.grades.mark(cell.name).manual
+    comment = student.grades.comments.get(comment_cell, "")
+    own = {}
+    if cell.kind == "problem":
+        scheme = open_parts_scheme(cell)
+        own = _scheme(scheme) | {"key": html.key(cell, scheme, bool(student.open_flags))}
+    typed = PICTURE.sub("…", cell.work) if cell.kind == "written" and not cell.is_code else ""
+    shown = html.for_marker(cell, typed, comment if given is None else "")
+    return own | {
         "code": answer.code,
-        "student": answer.student.person.id,
+        "student": student.person.id,
         "owners": {code: x.person.id for code, x in answer.owners.items()},
         "name": "; ".join(x.name or x.id for x in people) if names else "",
-        "html": PICTURE.sub(lambda found: shrunk(found[0]), html),
+        "html": PICTURE.sub(lambda found: shrunk(found[0]), shown),
         "score": given,
         "comment": "" if given is None else comment,
+        "ticks": scheme.ticked(student.ticks[cell.name], given) or [],
+        "timesMarked": student.times_marked[cell.name],
     }
 
 
 def _problems(student: Submission) -> list[CellResult]:
-    return [x for x in student.cells if x.kind == "problem"]
+    """Without their photos, which are shown where they are marked."""
+    return [replace(x, pictures={}) for x in student.cells if x.kind == "problem"]
 
 
 def _problems_meant(pile: Pile) -> list[str]:
     """Which problems begin unfolded: those that it names or, with variants, the one above it."""
+    if pile.is_problem:
+        return []
     student = pile.answers[0].student
     mentions = re.findall(r"(?i)\bproblems? (\d+(?:(?:, | and | or )\d+)*)", pile.question.text)
     numbers = re.findall(r"\d+", " ".join(mentions))

@@ -88,6 +88,7 @@ class Record:
                     grades.comments[question.comment_cell] = given.comment
                 history.shown[key] = version.code, self._in_gradebook(grades, key)
             submission.work_codes[key] = version.code
+            submission.ticks[key], submission.times_marked[key] = given.ticks, len(version.marks)
             submission.doubts += _impossible(key, question.points, given)
             submission.remarks += _remarks(key, question.points, version.mark)
             submission.progress += _earlier_marks(history, version)

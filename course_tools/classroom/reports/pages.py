@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...content.chapters import chapter_title
-from ...wording import counted, score
+from ...wording import counted, score, two_places
 from ..course.markdown import safe_html
 
 
@@ -30,7 +30,12 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"number": score, "counted": counted, "chapter_title": chapter_title}
+    templates.filters |= {
+        "number": score,
+        "marks": two_places,
+        "counted": counted,
+        "chapter_title": chapter_title,
+    }
     # Canvas's notebook of feedback is made from the page, and needs the TeX.
     templates.filters["markdown"] = partial(safe_html, keep_tex=True)
     return templates

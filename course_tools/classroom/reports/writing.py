@@ -8,7 +8,7 @@ from urllib.parse import quote
 from ..collect.collecting import Collected
 from ..course import Coursework
 from .class_page import class_page
-from .feedback import feedback_page, write_exchange_files
+from .feedback import feedback_page, scheme_warnings, write_exchange_files
 from .grades import as_csv, as_workbook, grade_rows, question_rows
 from .keeping import Keeper
 from .lms_files import ALL_LMS_FILES, lms_files
@@ -36,7 +36,7 @@ def write_reports(work: Coursework, collected: Collected) -> Report:
             links[filed] = link(place, folder)
     for_lms, on_upload = lms_files(work.name, collected.records, submissions, work.most, pages)
     collected.warnings[:0] = [x for master in work.masters for x in master.paper("").warnings]
-    collected.warnings += on_upload
+    collected.warnings += on_upload + scheme_warnings(work, submissions)
     grades = grade_rows(submissions, collected.unmatched, work.most)
     sheets: dict[str, str | bytes] = {
         "grades.csv": as_csv(grades),

@@ -1,5 +1,6 @@
 """The one marker: a pure function of a problem's parts and the answers as plain data."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -7,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from ...display import Block, Shown, Text
 from ...errors import GameError
-from ...wording import score, sentences
+from ...wording import sentences, two_places
 from ..answers.cleaning import read_clean
 from ..answers.forms import Numbers
 from ..answers.plain import Plain, Unreadable, is_blank
@@ -19,6 +20,15 @@ from .percentages import is_in_payoffs, without_percent
 Verdict = Literal["right", "follows", "wrong", "unreadable", "blank"]
 
 LAST_RESORT = "Work this part again from the start, or take a hint."
+# What feedback says to someone who may try again, and what it says once the work is handed in.
+_ONCE_FINAL = {
+    r"Not yet\. | Put it right first\.| It will change when you put that right\.": "",
+    r" ?[^.?]*(take a hint|[Ss]tart again|find h again)\.": "",
+    "Look again at": "There is a mistake in",
+    r"(?<=are off\. )Start with": "The first is",
+    "So far so good, but there is more to find": "There are more than you found",
+    "No answer yet": "No answer",
+}
 
 
 class PartMark(NamedTuple):
@@ -28,6 +38,14 @@ class PartMark(NamedTuple):
     max_score: float
     feedback: str
     mistake: str = ""
+
+    @property
+    def final_feedback(self) -> str:
+        """The feedback, for a student who has no next try."""
+        words = self.feedback
+        for pattern, final in _ONCE_FINAL.items():
+            words = re.sub(pattern, final, words)
+        return words.strip() or "This is not right."
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,10 +72,10 @@ class Marks(Shown):
         signs = {"right": "✓", "follows": "✓", "blank": "○"}
         lines = [
             f"{signs.get(part.status, '✗')} `{self.names[part.name]}` "
-            f"({score(part.score)}/{score(part.max_score)}): {part.feedback}"
+            f"({two_places(part.score)}/{two_places(part.max_score)}): {part.feedback}"
             for part in self.parts
         ]
-        total = f"{score(self.score)} of {score(self.max_score)} marks."
+        total = f"{two_places(self.score)} of {two_places(self.max_score)} marks."
         return [total, *([self.note] if self.note else []), *lines]
 
     def _blocks(self) -> Sequence[Block]:
