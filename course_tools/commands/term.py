@@ -11,8 +11,8 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         "term",
         help="show every student's scores so far, and who is falling behind",
         description="Write reports/term.html and reports/term.csv: each student by each graded "
-        "assignment, who has missed work or is slipping, and which mistakes persist. It grades "
-        "nothing.",
+        "assignment, who has missed work or is struggling or slipping, and which mistakes "
+        "persist. It grades nothing.",
     )
     add_course(parser)
     parser.set_defaults(run=run)
@@ -23,10 +23,12 @@ def run(args: argparse.Namespace) -> int:
     from ..classroom.grade import scores_on_file
     from ..classroom.reports.term.writing import write_term
 
-    page, term, missed, slipping, _ = write_term(Course(args.course), scores_on_file, print)
+    page, term, missed, struggling, slipping, _ = write_term(
+        Course(args.course), scores_on_file, print
+    )
     print(
         f"{counted(len(term.students), 'student')}, {counted(len(term.columns), 'assignment')}: "
-        f"{len(missed)} with missed work, {len(slipping)} slipping."
+        f"{len(missed)} with missed work, {len(struggling)} struggling, {len(slipping)} slipping."
     )
     for warning in term.warnings:
         print(f"  {warning}")

@@ -6,6 +6,7 @@ import json
 import re
 from contextlib import redirect_stderr, redirect_stdout
 
+from bs4 import BeautifulSoup
 from classroom import submissions as s
 
 from course_tools.classroom.course import Course, gradebook
@@ -59,6 +60,12 @@ def given(course, name=NAME, question=QUESTION):
 def sheet(course, file="grades.csv"):
     with (course.root / "reports" / NAME / file).open(encoding="utf-8", newline="") as rows:
         return {row["student_id"]: row for row in csv.DictReader(rows)}
+
+
+def feedback(course, student):
+    """The words on their page."""
+    page = (course.folder("feedback", student, NAME) / f"{NAME}.html").read_text("utf-8")
+    return " ".join(BeautifulSoup(page, "html.parser").main.text.split())
 
 
 def page_data(page):

@@ -91,7 +91,9 @@ def test_a_request_that_makes_no_page_says_why(course, tmp_path):
     assert "Run `grade` first" in run(
         new_course(tmp_path / "new"), "mark", NAME, "--out", "o", status=1
     )
-    assert not Path("o").exists()
+    out = course.root / "reports/../release" / NAME
+    assert "goes to students" in run(course, "mark", NAME, "--out", out, status=1)
+    assert not Path("o").exists() and not list(course.root.glob("release/**/*.html"))
 
 
 def test_a_groups_answer_is_marked_once_for_all_its_members(course):
@@ -131,7 +133,7 @@ def test_every_stock_scheme_can_be_ticked(name):
         labels = cell.metadata.get("nbgrader", {})
         if labels.get("grade") and labels.get("solution"):
             text = re.search(r"(?s)BEGIN SOLUTION\n(.*)\n### END", cell.source)[1]
-            points, notes = read_scheme(text, labels.points, cell.cell_type == "code")
+            points, notes, _ = read_scheme(text, labels.points, cell.cell_type == "code")
             assert [x.marks for x in points] == [1] * labels.points and "mark)" not in notes
 
 
@@ -169,7 +171,7 @@ def test_a_large_photo_is_made_small_and_upright():
     assert shrunk(broken) == broken
 
 
-def test_the_marker_sees_lost_asterisks_and_a_comment_that_will_stay(course):
+def test_the_marker_sees_asterisks_and_a_comment_that_will_stay(course):
     hand_in(course, "ann", "It is 2*3*4.")
     run(course, "grade", NAME)
     with course.gradebook() as book:
@@ -177,5 +179,5 @@ def test_the_marker_sees_lost_asterisks_and_a_comment_that_will_stay(course):
         book.db.commit()
     run(course, "mark", NAME, "--out", "out")
     shown = {x["student"]: x["html"] for x in page_data(PAGE)["questions"][0]["answers"]}
-    assert "<details open><summary>As typed</summary><pre>It is 2*3*4." in shown["ann"]
-    assert "earlier comment: Old remark" in shown["ann"] and " open" not in shown["007"]
+    assert "<p>It is 2*3*4.</p>" in shown["ann"]
+    assert "earlier comment: Old remark" in shown["ann"]

@@ -59,7 +59,7 @@ def test_two_markers_share_120_answers_by_keyboard(browser, tmp_path, monkeypatc
                 is_told = k == 0 or len(ticks) == 1
                 if is_told:
                     press(page, "q") if k else comment(page, FORMULA)
-                press(page, "Enter")
+                press(page, "Enter" if k else "Control+Enter")
                 expected[student] = (len(ticks), FORMULA * is_told)
             files.append(save(page, "Enter"))
     assert "120 applied" in run(course, "grade", NAME, "--marks", *files)
@@ -127,7 +127,7 @@ def test_no_slip_of_a_key_gives_a_mark(browser, course):
         press(page, "2", ".", "5", "Enter", "Escape")
         assert page.inner_text("#count") == "0 of 6 marked"
         comment(page, "a 1")
-        press(page, "Enter", "2", "0", "Escape")
+        press(page, "Control+Enter", "2", "0", "Escape")
         assert (page.inner_text("#count"), page.input_value("#comment")) == (
             "0 of 6 marked, 1 not yet saved to a file",
             "a 120",
@@ -136,6 +136,37 @@ def test_no_slip_of_a_key_gives_a_mark(browser, course):
         assert page.inner_text("#heading") == "Answer 4 of 6"
         assert marks_in(save(page)) == [("1.5", "a 120"), ("3", "")]
         assert "Still unmarked: 4" in page.inner_text("#message")
+
+
+def test_typing_is_never_taken_for_shortcuts(browser, course):
+    with one_page(browser, course) as page:
+        page.keyboard.type("1cGood.\nAdd a 2nd case")
+        press(page, "Control+Enter")
+        page.keyboard.type("a weak start")
+        press(page, "Escape", "ArrowRight")
+        page.keyboard.type("s1.5cFair")
+        press(page, "Control+Enter")
+        page.keyboard.type("s2q\ns2almost")
+        assert marks_in(save(page)) == [
+            ("1", "Good.\nAdd a 2nd case"),
+            ("", "a weak start"),
+            ("1.5", "Fair"),
+            ("2", "Good.\nAdd a 2nd case"),
+            ("2", "almost"),
+        ]
+
+
+def test_a_mark_can_be_changed_and_changed_back(browser, course):
+    with one_page(browser, course) as page:
+        student = re.search(r"of (\w+)", page.inner_text("#work"))[1]
+        for keys, score in (("12", 2), ("0", 0), ("23", 2)):
+            press(page, *keys)
+            run(course, "grade", NAME, "--marks", save(page), "--replace")
+            run(course, "mark", NAME, "--out", "out", "--all")
+            page.reload()
+            expect(page.locator("#score")).to_have_value(str(score))
+            assert given(course) == {student: (score, "")}
+            assert page.locator(":checked").count() == score
 
 
 def test_work_survives_a_second_tab_and_a_page_written_again(browser, course):

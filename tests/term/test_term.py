@@ -201,7 +201,7 @@ def test_the_page_in_a_browser(course, browser, axe, tmp_path):
         with browser.new_page(color_scheme=scheme, viewport=size) as page:
             page.on("request", lambda request: requests.append(request.url))
             page.goto(address)
-            assert page.title() == "The term" and page.get_by_text(SCRIPT).count() == 2
+            assert page.title() == "The term" and page.get_by_text(SCRIPT).count() == 3
             last = page.locator("details a").last
             assert not last.is_visible()
             page.get_by_text("25 more").click()

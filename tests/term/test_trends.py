@@ -75,6 +75,21 @@ def test_who_is_not_slipping(case):
     assert trends.slipping(term(*NOT_SLIPPING[case])) == []
 
 
+@pytest.mark.parametrize(
+    ("weeks", "levels"),
+    [
+        ([week(20), week(30), week(20)], [(["w2", "w3"], 25, 90)]),
+        ([week(0)], [(["w1"], 0, 90)]),
+        ([week(60), week(60)], [(["w1", "w2"], 60, 90)]),
+        ([week(49, 55)], [(["w1"], 49, 55)]),
+        ([week(61), week(FLAGGED), week(None)], []),
+        ([week(10), week(80), week(80)], []),
+    ],
+)
+def test_low_marks_are_listed_though_they_never_fell(weeks, levels):
+    assert [x.lately for x in trends.struggling(term(*weeks))] == levels
+
+
 def test_the_first_few_to_hand_in_early_are_not_compared():
     early = term(week(90), week(40, 100, due=FUTURE))
     assert trends.slipping(early)
@@ -102,7 +117,7 @@ def test_joining_late_and_leaving():
     assert not trends.missed_work(left) and not trends.slipping(left)
 
 
-def test_a_mistake_persists_from_its_second_assignment():
+def test_a_mistake_persists_once_a_student_makes_it_again():
     sign, swap, once = (Lesson(x, "oddments") for x in ("Sign", "Swap", "Once"))
     found = trends.persistent_mistakes(
         term(
@@ -111,7 +126,4 @@ def test_a_mistake_persists_from_its_second_assignment():
             week(0, mistakes={sign: {"x", "z"}}),
         )
     )
-    assert found == [
-        (sign, [("w1", 2, 0), ("w3", 2, 1)], 1),
-        (swap, [("w1", 3, 0), ("w2", 1, 0)], 0),
-    ]
+    assert found == [(sign, [("w1", 2, 0), ("w3", 2, 1)], 1)]

@@ -275,7 +275,7 @@ const SHORTCUTS = {
 };
 
 // The letters just pressed, and the mark before them. They may turn out to begin a word.
-let letters = { text: "", before: markOf(current), time: 0 };
+const letters = { text: "", before: markOf(current), time: 0 };
 
 /** Someone is typing, so take back what their letters did and put those in the comment. */
 function typeComment() {

@@ -1,4 +1,4 @@
-"""What shows only across assignments: missed work, falling marks and mistakes that come back."""
+"""What shows only across assignments: missed work, low or falling marks, repeated mistakes."""
 
 from collections import defaultdict
 from statistics import fmean, median
@@ -10,6 +10,8 @@ from .model import Column, Term
 
 # Slipping is a fall of this many percentage points, over this many of the latest scores.
 FALL, LATEST = 20, 2
+# Struggling is a mean of those under this percentage, or this many points under the median.
+LOW, BEHIND = 50, 30
 
 
 class Missed(NamedTuple):
@@ -25,8 +27,8 @@ class Level(NamedTuple):
     """A student's percentage and the class's median, each averaged over these assignments."""
 
     names: list[str]
-    own: int
-    median: int
+    own: float
+    median: float
 
 
 class Slipping(NamedTuple):
@@ -35,9 +37,14 @@ class Slipping(NamedTuple):
     lately: Level
 
     @property
-    def fall(self) -> int:
+    def fall(self) -> float:
         """As much of their fall as the class did not share."""
         return self.before.own - self.lately.own - max(0, self.before.median - self.lately.median)
+
+
+class Struggling(NamedTuple):
+    person: Person
+    lately: Level
 
 
 class Outbreak(NamedTuple):
@@ -68,26 +75,39 @@ def missed_work(term: Term) -> list[Missed]:
 
 def slipping(term: Term) -> list[Slipping]:
     """Those who have fallen the furthest come first."""
+    found = []
+    for person, levels in _levels(term):
+        if len(levels) > 1 and levels[-1].own < levels[-1].median:
+            cut = max(1, len(levels) - LATEST)
+            found.append(Slipping(person, _mean(levels[:cut]), _mean(levels[cut:])))
+    return sorted((x for x in found if x.fall >= FALL), key=lambda x: -x.fall)
+
+
+def struggling(term: Term) -> list[Struggling]:
+    """Those whose latest scores are low, whether or not they fell. The lowest come first."""
+    found = [Struggling(person, _mean(x[-LATEST:])) for person, x in _levels(term) if x]
+    low = [x for x in found if x.lately.own < LOW or x.lately.median - x.lately.own >= BEHIND]
+    return sorted(low, key=lambda x: x.lately.own)
+
+
+def _levels(term: Term) -> list[tuple[Person, list[Level]]]:
+    """Each student, with their level in each assignment in which they have a score."""
     students = term.in_class
     # The first few to hand in early are no measure of the class.
     settled = [
         x for x in term.columns if not x.deadlines.is_open() or 2 * len(x.scored) >= len(students)
     ]
-    percents = {x.name: each for x in settled if (each := _percentages(x))}
-    medians = {name: median(x.values()) for name, x in percents.items()}
+    levels = defaultdict(list)
+    for name, percents in ((x.name, _percentages(x)) for x in settled):
+        middle = median(percents.values() or [0])
+        for student, own in percents.items():
+            levels[student].append(Level([name], own, middle))
+    return [(person, levels[person.id]) for person in students]
 
-    def level(student: str, names: list[str]) -> Level:
-        own = fmean(percents[x][student] for x in names)
-        return Level(names, round(own), round(fmean(medians[x] for x in names)))
 
-    found = []
-    for person in students:
-        names = [name for name, x in percents.items() if person.id in x]
-        if len(names) > 1 and percents[names[-1]][person.id] < medians[names[-1]]:
-            cut = max(1, len(names) - LATEST)
-            before, lately = level(person.id, names[:cut]), level(person.id, names[cut:])
-            found.append(Slipping(person, before, lately))
-    return sorted((x for x in found if x.fall >= FALL), key=lambda x: -x.fall)
+def _mean(levels: list[Level]) -> Level:
+    own, middle = fmean(x.own for x in levels), fmean(x.median for x in levels)
+    return Level([name for x in levels for name in x.names], round(own), round(middle))
 
 
 def _percentages(column: Column) -> dict[str, float]:
@@ -100,7 +120,7 @@ def _percentages(column: Column) -> dict[str, float]:
 
 
 def persistent_mistakes(term: Term) -> list[Persistent]:
-    """The mistakes of two assignments or more. Those that most students repeat come first."""
+    """The mistakes that a student has made again. Those that most students repeat come first."""
     outbreaks: dict[Lesson, list[Outbreak]] = defaultdict(list)
     so_far: dict[Lesson, set[str]] = defaultdict(set)
     repeaters: dict[Lesson, set[str]] = defaultdict(set)
@@ -110,5 +130,7 @@ def persistent_mistakes(term: Term) -> list[Persistent]:
             outbreaks[lesson].append(Outbreak(column.name, len(students), len(again)))
             so_far[lesson] |= students
             repeaters[lesson] |= again
-    found = [Persistent(x, seen, len(repeaters[x])) for x, seen in outbreaks.items() if seen[1:]]
+    found = [
+        Persistent(x, seen, len(repeaters[x])) for x, seen in outbreaks.items() if repeaters[x]
+    ]
     return sorted(found, key=lambda x: (-x.repeaters, -len(so_far[x.lesson]), x.lesson))

@@ -20,6 +20,7 @@ class TermReport(NamedTuple):
     page: Path
     term: Term
     missed: list[trends.Missed]
+    struggling: list[trends.Struggling]
     slipping: list[trends.Slipping]
     mistakes: list[trends.Persistent]
 
@@ -31,6 +32,7 @@ def write_term(course: Course, scorer: Scorer, say: Callable[[str], None]) -> Te
             course.root / "reports" / "term.html",
             term,
             trends.missed_work(term),
+            trends.struggling(term),
             trends.slipping(term),
             trends.persistent_mistakes(term),
         )
@@ -62,6 +64,8 @@ def _page(report: TermReport) -> str:
         row_of={person.id: k for k, person in enumerate(report.term.students, 1)},
         link=lambda page: link(page, report.page.parent),
         listed=listed,
+        low=trends.LOW,
+        behind=trends.BEHIND,
         fall=trends.FALL,
         latest=trends.LATEST,
     )
