@@ -78,7 +78,9 @@ def agrees_with_grades(root, sheet, name):
 
 def test_the_sheet_and_the_lists(course):
     def stored():
-        files = (x for x in course.root.rglob("*") if x.is_file() and x.stem != "term")
+        files = (
+            x for x in course.root.rglob("*") if x.is_file() and x.stem not in ("term", "written")
+        )
         return {x: x.read_bytes() for x in files if x.suffix != ".lock"}
 
     before = stored()
@@ -89,6 +91,7 @@ def test_the_sheet_and_the_lists(course):
     assert [x["again"] for x in sheet.values()][2:] == ["0", "needs-attention", "missing"]
     assert (sheet["ann"]["name"], sheet["bob"]["name"]) == ("Ann Zoë", "'=1+1")
     assert "Missed work: 1 student" in page and "(eve) missed 2 of 2: oddments, again." in page
+    assert "Struggling: 1 student" in page and "(cy) has 50% in oddments and again." in page
     assert "Slipping: 1 student" in page and "(cy) fell from 100% to 0% in again." in page
     assert "repeated by 1 student. oddments: 1 · again: 1 (1 again) Reteach: Games as" in page
     assert "26.1 1 to mark late −2.9" in page and "not certain" not in page

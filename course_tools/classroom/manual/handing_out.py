@@ -78,6 +78,8 @@ def _piles(work: Coursework, submissions: Sequence[Submission], marked_too: bool
     for key, graded in work.questions.items():
         if is_solution(graded.cell) and graded.points:
             question = written_question(graded.master, graded.name)
+            title = question.title or as_posed(graded.master, graded.name).title
+            question = question._replace(title=title)
             scheme = read_scheme(question.scheme, graded.points, graded.cell.cell_type == "code")
             answers = answers_to(key, submissions, marked_too)
             yield Pile(key, question, scheme, graded.master.variants, answers)

@@ -121,9 +121,9 @@ def _problems(student: Submission) -> list[CellResult]:
 
 
 def _problems_meant(pile: Pile) -> list[str]:
-    """Which problems begin unfolded: those that it names or, with variants, the one above it."""
+    """Which problems begin unfolded: itself, those that it names or, with variants, the last."""
     if pile.is_problem:
-        return []
+        return [pile.key]
     student = pile.answers[0].student
     mentions = re.findall(r"(?i)\bproblems? (\d+(?:(?:, | and | or )\d+)*)", pile.question.text)
     numbers = re.findall(r"\d+", " ".join(mentions))
