@@ -1,71 +1,150 @@
-"""An answer that reads as blank, where the student has typed something, is never a silent 0."""
+"""A blank beside text or a file that nobody has read is never a silent 0. It goes to a marker."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from nbformat import NotebookNode
 
 from ...content import code
-from ...content.paper import name_of
-from ...errors import quote
+from ...content.paper import Check, name_of
+from ...display import to_html
+from ...exercises.answers.plain import Plain
+from ...exercises.marking.marker import Marks
 from ...exercises.notebook import how_to_type
+from ...wording import listed
+from ..course.markdown import pictures_in
 from ..course.master import Master
 from ..course.results import CellResult
 from ..flags import Code, Flag
-from .repair import Repaired, is_students
-from .repair.matching import normalised
+from .repair import Repaired
+from .unread import Typed, feeding, has_unread, typed_by_student
+from .written import other_files
+
+# The marks for a check's answers, if these took the place of some.
+Remarker = Callable[[str, Mapping[str, Plain]], Marks]
+
+_ANSWER_LINE = re.compile(r"^ *(\w+) *=(?!=) *([^#\n]*[^#\s.…][^#\n]*)", re.MULTILINE)
 
 
-def explain_blanks(cells: Sequence[CellResult], work: Repaired, master: Master) -> list[Flag]:
-    """Give feedback on each answer line that Python could not run, and return any flags."""
-    checks, flags = master.paper("").checks, []
-    stubs = {name_of(x): normalised(x.source) for x in master.blank.cells}
-    edited = {
-        name_of(x)
-        for x in work.notebook.cells
-        if is_students(x) and normalised(x.source) not in (stubs.get(name_of(x)), "")
-    }
-    for cell in (x for x in cells if x.name in checks):
-        variables = checks[cell.name].variables
-        for k, part in enumerate(cell.parts):
-            if part.status != "blank" or not (variable := variables.get(part.name)):
-                continue
-            for line, is_code in _lines_about(variable, work, master):
-                if is_code and re.match(r"\w+ *=(?! *(\.\.\.|…|#|$))", line):
+class Blanks:
+    """One notebook's problems, as `checks` set them and `cells` have marked them."""
+
+    def __init__(
+        self,
+        work: Repaired,
+        master: Master,
+        checks: Mapping[str, Check],
+        cells: Sequence[CellResult],
+        remark: Remarker,
+    ) -> None:
+        self.work, self.master, self.checks, self.remark = work, master, checks, remark
+        self.problems = {x.name: x for x in cells if x.name in checks}
+        self.written = [x for x in cells if x.kind == "written" and not x.is_code]
+
+    @cached_property
+    def typed(self) -> list[Typed]:
+        return typed_by_student(self.work.sent, self.master)
+
+    def send_to_marker(self, files: Mapping[Path, Path]) -> list[Flag]:
+        """Put the unread text in each problem's result, with the key. Each gets a flag."""
+        flags, others = [], other_files(files, self.master)
+        for cell in (x for x in self.problems.values() if x.open_parts and x.max_score):
+            near = [x for x in self.typed if self._may_answer(x, cell)]
+            if others or any(self._is_unread(x, cell) for x in near):
+                self._show(cell, near, others)
+                variables = self.checks[cell.name].variables
+                names = listed([variables.get(x.name, x.name) for x in cell.open_parts])
+                beside = f"the file {next(iter(others)).name}" if others else "other text"
+                words = f"No answer could be read for {names}, but it may be in {beside}."
+                flags.append(Flag(Code.UNREAD, cell.name, words))
+        return flags
+
+    def explain_broken_lines(self) -> None:
+        """Give feedback on each answer line that Python could not run."""
+        for cell in (x for x in self.problems.values() if x.open_parts):
+            code_typed = "\n".join(x.text for x in self.typed if x.cell.kind == "code")
+            lines = {x[1]: x for x in _ANSWER_LINE.finditer(code_typed)}
+            for k, part in enumerate(cell.parts):
+                found = lines.get(self.checks[cell.name].variables.get(part.name, ""))
+                if part.status == "blank" and found and not found[2].startswith(("None", "...")):
+                    line = found[0].strip()
                     words = f"This line gives no answer: `{line[:200]}`. {how_to_type(line)}"
                     cell.parts[k] = part._replace(status="unreadable", feedback=words)
-                else:
-                    words = f"{variable} is blank, but see {quote(line)}."
-                    flags.append(Flag(Code.BLANK_BESIDE_WORK, variable, words))
-        if all(part.status == "blank" for part in cell.parts) and not flags:
-            for home in sorted(
-                {master.homes.get(x, "") for x in variables.values()} & edited - {""}
-            ):
-                words = f"No answer can be found in {home}, which was edited."
-                flags.append(Flag(Code.BLANK_BESIDE_WORK, home, words))
-    return flags
+
+    def find_written_answers(self, files: Mapping[Path, Path]) -> list[str]:
+        """A blank written answer gets a final 0, so first offer any words that are elsewhere."""
+        notes, written = [], {x.name for x in self.written}
+        for cell in (x for x in self.written if x.score == 0):
+            number = "".join(re.findall(r"Problem (\d+)", cell.title)[:1])
+            found = [
+                x
+                for x in self.typed
+                if x.question == cell.name
+                or x.mentions(number)
+                or (x.question not in written and x.has_words and self._has_prose(x))
+            ]
+            if found:
+                cell.score, cell.work = None, "\n\n".join(map(_as_markdown, found))
+                cell.pictures |= _pictures(found, files)
+                answer = next(x for x in self.work.notebook.cells if name_of(x) == cell.name)
+                answer.source = cell.work
+                notes.append(f"The cell {cell.name} was blank, so text from elsewhere is used.")
+        return notes
+
+    def _has_prose(self, typed: Typed) -> bool:
+        return has_unread(
+            typed, self.master, self._read, lambda x: not typed._replace(text=x).has_words
+        )
+
+    @cached_property
+    def _read(self) -> set[str]:
+        return feeding({y for x in self.problems.values() for y in self._given(x)}, self.typed)
+
+    def _given(self, cell: CellResult) -> set[str]:
+        lacking = {x.name for x in cell.open_parts}
+        return {y for x, y in self.checks[cell.name].variables.items() if x not in lacking}
+
+    def _may_answer(self, typed: Typed, cell: CellResult) -> bool:
+        """Text under another question is its working, unless none of that one's answers is read."""
+        if typed.question in (cell.name, "") or typed.mentions(cell.number):
+            return True
+        other = self.problems.get(typed.question)
+        is_named = any(x in typed.text for x in self.checks[cell.name].variables.values())
+        return is_named or bool(other and other.open_parts == other.parts and typed.has_words)
+
+    def _is_unread(self, typed: Typed, cell: CellResult) -> bool:
+        """Another problem's variable, set under this one, may have been copied by mistake."""
+        strangers = {x for x, owner in self.master.owners.items() if owner != cell.name}
+        read = self._read - strangers if typed.question == cell.name else self._read
+        return has_unread(typed, self.master, read, lambda x: self._is_wrong(x, cell))
+
+    def _is_wrong(self, line: str, cell: CellResult) -> bool:
+        """Whether `rose_1 = 25%, 75%` can be read as a page's field would be, and earns nothing."""
+        parts = {y: x for x, y in self.checks[cell.name].variables.items()}
+        if not (found := _ANSWER_LINE.fullmatch(line)) or found[1] not in parts:
+            return False
+        marks = self.remark(cell.name, {parts[found[1]]: found[2].strip()})
+        status = next(x.status for x in marks.parts if x.name == parts[found[1]])
+        return status == "wrong" and marks.score <= (cell.score or 0) + 1e-3
+
+    def _show(self, cell: CellResult, near: Sequence[Typed], files: Mapping[Path, Path]) -> None:
+        texts = [x.text for x in near] + [f"Also handed in: {x.as_posix()}" for x in files]
+        # The cells that were run may have had their broken lines commented out.
+        shown = {y.strip("# ") for x in texts for y in x.split("\n")}
+        run = [x for x in cell.work.split("\n") if x.strip("# ") not in shown]
+        if any(code.assigned(x) for x in run):
+            texts.insert(0, "\n".join(run).strip())
+        cell.work = "\n\n".join(texts)
+        cell.pictures = _pictures(near, files) | pictures_in(NotebookNode(source=cell.work), files)
+        cell.key = to_html(self.checks[cell.name].problem.key())
 
 
-def is_blank(cells: Sequence[CellResult]) -> bool:
-    statuses = {part.status for cell in cells for part in cell.parts}
-    return statuses == {"blank"}
+def _as_markdown(typed: Typed) -> str:
+    return typed.text if typed.cell.kind != "code" else f"~~~~~~\n{typed.text}\n~~~~~~"
 
 
-def is_untouched(work: Repaired, master: Master) -> bool:
-    """Whether the student has typed nothing but their id and their written answers."""
-    ours = {normalised(line) for cell in master.blank.cells for line in cell.source.split("\n")}
-    own = (x for x in work.notebook.cells if is_students(x) and name_of(x) not in master.graded)
-    lines = {normalised(line) for cell in own for line in cell.source.split("\n")} - ours
-    return all(not line or code.assigned(line) == {"student_id"} for line in lines)
-
-
-def _lines_about(variable: str, work: Repaired, master: Master) -> list[tuple[str, bool]]:
-    """The student's own lines that begin `variable =`, and whether each is in a code cell."""
-    # An answer may also be on the line below its dots.
-    line = re.compile(rf"^[^\w\n]{{0,8}}{variable} *=.*(?:\n *[-\d[(\"'].*)?", re.MULTILINE)
-    ours = {normalised(x) for cell in master.blank.cells for x in line.findall(cell.source)}
-    empty = re.compile(rf"\W*{variable} *= *(\.\.\.|…|None)? *#? *")
-    return [
-        (typed, cell.kind == "code")
-        for cell in work.sent
-        for typed in map(normalised, line.findall(cell.source))
-        if typed not in ours and not empty.fullmatch(typed)
-    ]
+def _pictures(typed: Sequence[Typed], files: Mapping[Path, Path]) -> dict[str, str]:
+    nodes = (x.cell.as_node(NotebookNode()) for x in typed)
+    return {name: uri for node in nodes for name, uri in pictures_in(node, files).items()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from nbformat import NotebookNode, from_dict
@@ -14,6 +14,7 @@ from ...content import code
 from ...content.paper import Check, name_of
 from ...display import Passage, to_html
 from ...errors import quote
+from ...exercises.answers.plain import Plain
 from ...exercises.marking.marker import Marks
 from ...exercises.problem import Problem
 from ...exercises.student import normal_id
@@ -25,11 +26,19 @@ from ..course.results import CellResult, Result
 from ..flags import Code, Flag
 from ..submission import Submission
 from . import seen
-from .blanks import explain_blanks, is_blank, is_untouched
+from .blanks import Blanks
 from .execute import Run
 from .formgrader import output_of
 from .repair import Repaired, is_students
-from .written import DRAWS, cells_of_answer, drawn_by, printed_by, show_other_files, with_neighbours
+from .written import (
+    DRAWS,
+    cells_of_answer,
+    drawn_by,
+    other_files,
+    printed_by,
+    show_other_files,
+    with_neighbours,
+)
 
 _UNFINISHED = "The check did not finish: the code ran too long, or crashed."
 _SEE_FILE = "The notebook as it was handed in may hold the picture."
@@ -50,9 +59,11 @@ def mark(
     notes, flags = [*work.found.notes, *run.notes], list(work.found.flags)
     typed_ids = list(dict.fromkeys(normal_id(x.get("student")) for x in run.handed_in.values()))
     student = typed_ids[0] if typed_ids and master.variants else ""
-    cells = _problem_results(master, work, run, student, course.settings.trial_seed, flags)
+    marks = _Marker(run, master.paper(student).checks, course.settings.trial_seed)
+    checks, doubts = _as_worked(master, work, student, marks)
+    cells = [_problem_result(work.notebook, x, y, marks(x, y.problem)) for x, y in checks.items()]
     graded = [x for x in work.notebook.cells if name_of(x) in master.graded]
-    show_other_files(graded, {x: path for x, path in files.items() if x not in master.files})
+    show_other_files(graded, other_files(files, master))
     cells += _other_results(work, master, run, files, course.config)
     if modules := {x.as_posix(): y.read_bytes() for x, y in files.items() if x.suffix == ".py"}:
         digest = download_digest(modules)
@@ -60,19 +71,16 @@ def mark(
             cell.modules = digest
     cells.sort(key=lambda cell: list(master.graded).index(cell.name))
     notes += [cell.note for cell in cells if cell.kind == "written" and cell.note]
-    is_repaired = bool(notes)
-    if not is_blank(cells):
+    blanks = Blanks(work, master, checks, cells, lambda x, y: marks.trying(x, checks[x].problem, y))
+    notes += [] if work.is_ordinary else blanks.find_written_answers(files)
+    is_repaired, unread = bool(notes), blanks.send_to_marker(files)
+    if unread or {part.status for cell in cells for part in cell.parts} != {"blank"}:
         known = {normal_id(x) for x in (submission.folder_id, *submission.aliases)} - {""}
         flags[:0] = seen.other_ids(typed_ids * master.variants, submission.folder_id or "", known)
-    elif not is_untouched(work, master):
-        words = "The notebook has work in it, but none of its answers could be found."
-        flags.insert(0, Flag(Code.BLANK_BESIDE_WORK, "", words))
-    elif others := [x.name for x in files if x.suffix != ".ipynb"]:
-        words = f"The notebook is blank, but the work may be in {quote(others[0])}."
-        flags.insert(0, Flag(Code.OTHER_FILE, others[0], words))
     else:
         notes.append("No answer to a problem is filled in. Was the notebook saved?")
-    flags += [*explain_blanks(cells, work, master), *_run_flags(run, cells, work)]
+    blanks.explain_broken_lines()
+    flags += [*doubts, *unread, *_run_flags(run, cells, work)]
     flags, notes = list(dict.fromkeys(flags)), list(dict.fromkeys(notes))
     return Result(flags, notes, cells, is_repaired, next(iter(typed_ids), None), run.in_pyodide)
 
@@ -92,15 +100,13 @@ def _run_flags(run: Run, cells: Sequence[CellResult], work: Repaired) -> Iterato
         yield Flag(Code.SLOW_CELL, "", words)
 
 
-def _problem_results(
-    master: Master, work: Repaired, run: Run, student: str, trial: str, flags: list[Flag]
-) -> list[CellResult]:
-    """Each problem, marked on the numbers that the student had. This adds to the flags."""
+def _as_worked(
+    master: Master, work: Repaired, student: str, marks: seen.Marker
+) -> tuple[dict[str, Check], list[Flag]]:
+    """Each check, with the numbers that the student had, which its notebook is made to show."""
     paper = master.paper(student)
-    marks = _marker(run, paper.checks, trial)
     worked, other_numbers = seen.problems_worked(work.sent, master, student, marks)
     checks = {name: x._replace(problem=worked[name]) for name, x in paper.checks.items()}
-    flags += other_numbers or seen.marks_lost(work.sent, checks, marks)
     displays = paper.displays | {
         name_of(x.posed_in): Passage(*x.problem.posed(x.problem.names(x.number)))
         for name, x in checks.items()
@@ -109,17 +115,25 @@ def _problem_results(
     for cell in work.notebook.cells:
         if name_of(cell) in displays and cell.cell_type == "code":
             cell.outputs = [output_of(displays[name_of(cell)])]
-    return [_problem_result(work.notebook, x, y, marks(x, y.problem)) for x, y in checks.items()]
+    return checks, other_numbers or seen.marks_lost(work.sent, checks, marks)
 
 
-def _marker(run: Run, checks: Mapping[str, Check], trial: str) -> seen.Marker:
-    @cache
-    def mark(name: str, problem: Problem) -> Marks:
-        answers = run.handed_in.get(name, {}).get("answers", {})
-        marks = problem.mark_plain(answers, problem.names(checks[name].number), trial)
-        return marks if name in run.handed_in else replace(marks, note=_UNFINISHED)
+class _Marker:
+    """The marks for the answers that a check handed in, against any problem."""
 
-    return mark
+    def __init__(self, run: Run, checks: Mapping[str, Check], trial: str) -> None:
+        self._run, self._checks, self._trial = run, checks, trial
+        self._marked: dict[tuple[str, Problem], Marks] = {}
+
+    def __call__(self, name: str, problem: Problem) -> Marks:
+        if (name, problem) not in self._marked:
+            self._marked[name, problem] = self.trying(name, problem, {})
+        return self._marked[name, problem]
+
+    def trying(self, name: str, problem: Problem, instead: Mapping[str, Plain]) -> Marks:
+        answers = {**self._run.handed_in.get(name, {}).get("answers", {}), **instead}
+        marks = problem.mark_plain(answers, problem.names(self._checks[name].number), self._trial)
+        return marks if name in self._run.handed_in else replace(marks, note=_UNFINISHED)
 
 
 def _problem_result(notebook: NotebookNode, name: str, check: Check, marks: Marks) -> CellResult:

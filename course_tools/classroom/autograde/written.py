@@ -13,6 +13,7 @@ from nbgrader.utils import is_solution
 from ...content.paper import name_of
 from ..collect.files import SECRET, is_notebook
 from ..course.markdown import pictures_in
+from ..course.master import Master
 from ..course.results import DRAWN
 from .repair import is_students
 
@@ -42,13 +43,22 @@ def cells_of_answer(answer: NotebookNode, cells: Sequence[NotebookNode]) -> list
     return found
 
 
+def other_files(files: Mapping[Path, Path], master: Master) -> dict[Path, Path]:
+    """What came beside the notebook, but for other notebooks and the assignment's own files."""
+    return {
+        place: path
+        for place, path in files.items()
+        if not (place in master.files or place.name == SECRET or is_notebook(place.name))
+    }
+
+
 def show_other_files(graded: Sequence[NotebookNode], files: Mapping[Path, Path]) -> None:
     """A photo or a PDF beside the notebook may be any written answer, so add it to each one."""
     answers = [x for x in graded if is_solution(x)]
     shown = {name for cell in answers for name in pictures_in(cell, files)}
     for place, path in files.items():
         name = place.as_posix()
-        if name in (*shown, SECRET) or is_notebook(name) or place.suffix == ".py":
+        if name in shown or place.suffix == ".py":
             continue
         words = f"Also handed in: `{name}`, of {path.stat().st_size:,} bytes."
         is_picture = (mimetypes.guess_type(name)[0] or "").startswith("image/")

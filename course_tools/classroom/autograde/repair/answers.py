@@ -4,7 +4,6 @@ These work on the rebuilt notebook, whose code cells still carry the student's e
 """
 
 import builtins
-import re
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
@@ -168,7 +167,7 @@ def _bring_helpers_forward(cells: list[NotebookNode], found: Findings) -> None:
         else:
             cells.insert(i, cells.pop(_index(cells, later[0])))
         found.notes.append("Code was moved above the cell that needs it.")
-        if len(set(meanings)) > 1:
+        if len(set(meanings)) > 1 and name != "*":
             words = f"{name} is used before it is set, and later cells disagree on it."
             found.flags.append(Flag(Code.CELLS_DISAGREE, name, words))
 
@@ -183,8 +182,10 @@ def _first_name_out_of_place(
             continue
         known |= code.assigned(cell.source, placeholders=True)
         for name in sorted(code.used(cell.source) - known) if is_students(cell) else ():
-            if later := [x for x in _work(cells[i:]) if name in code.assigned(x.source)]:
-                return i, name, later
+            # `from fractions import *` sets a name that it does not spell out.
+            for wanted in (x for x in (name, "*") if x not in known):
+                if later := [x for x in _work(cells[i:]) if wanted in code.assigned(x.source)]:
+                    return i, wanted, later
     return None
 
 
@@ -197,10 +198,3 @@ def _delay_checks(cells: list[NotebookNode], master: Master, found: Findings) ->
         if answering:
             found.notes.append(f"An answer below {name} was counted.")
             cells.insert(_index(cells, answering[-1]), cells.pop(here))
-
-
-def is_prose(cell: NotebookNode) -> bool:
-    """Whether a cell holds words, as Markdown or as nothing but comments."""
-    if cell.cell_type != "code":
-        return True
-    return not code.statements(cell.source) and bool(re.search(r"\w+ \w+ \w+ \w+", cell.source))

@@ -13,7 +13,7 @@ from ....content import code
 from ....content.paper import name_of
 from ...course.master import Master
 from ...flags import Code, Flag
-from .answers import OWN_CELL, is_prose, is_students, resolve_answers
+from .answers import OWN_CELL, resolve_answers
 from .matching import Places, match, normalised, sets_any
 from .sent import Cell, Findings
 
@@ -39,7 +39,6 @@ class _Rebuilding:
         notebook = self.master.fresh_copy()
         for i, cell in enumerate(notebook.cells):
             rebuilt.extend(self._section(cell, copies[i], added[i]))
-        self._find_written_answers(rebuilt)
         found = Findings(
             self.notes, self._questions_never_seen(), self._other_questions(rebuilt, copies)
         )
@@ -156,20 +155,6 @@ class _Rebuilding:
         if force_code or cell.kind == "code":
             cell = replace(cell, kind="code", source=self._code(cell, "a new cell"))
         return NotebookNode(cell.as_node(NotebookNode()), id=OWN_CELL)
-
-    def _find_written_answers(self, rebuilt: list[NotebookNode]) -> None:
-        """A blank written answer gets a final 0, so first offer any words that are elsewhere."""
-        stubs = {name_of(x): x.source for x in self.originals if x.cell_type == "markdown"}
-        own = [(i, x) for i, x in enumerate(rebuilt) if not name_of(x) and is_students(x)]
-        prose = [(i, x.source) for i, x in own if is_prose(x)]
-        last_graded = 0
-        for i, cell in enumerate(rebuilt):
-            name = name_of(cell)
-            if prose and is_solution(cell) and cell.source == stubs.get(name):
-                texts = [text for k, text in prose if k > last_graded] or [x for _, x in prose]
-                cell.source = "\n\n".join(texts)
-                self.notes.append(f"The cell {name} was blank, so text from a new cell is used.")
-            last_graded = i if name in self.master.graded else last_graded
 
     def _other_questions(
         self, rebuilt: list[NotebookNode], copies: list[list[Cell]]

@@ -19,6 +19,8 @@ from ...flags import Flag, Ungradable
 
 MAX_NOTEBOOK_MB = 100
 _MAX_CELLS = 1000
+# Of lists, objects and their entries. Each takes far more memory than its bytes in the file.
+_MAX_VALUES = 2_000_000
 
 
 @dataclass
@@ -80,6 +82,8 @@ def read_cells(path: Path) -> list[Cell]:
     data = path.read_bytes()
     if not data.strip():
         raise Ungradable(f"{name} is empty.")
+    if sum(map(data.count, b",[{")) > _MAX_VALUES:
+        raise Ungradable(f"{name} holds too much data to read. Ask for it with outputs cleared.")
     try:
         # nbformat.read would also validate, and give a duplicated cell a new id.
         notebook = nbformat.convert(nbformat.reader.reads(decode(data), strict=False), 4)
