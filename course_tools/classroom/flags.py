@@ -20,7 +20,6 @@ class Code(StrEnum):
     # Nobody has read some text beside the question in `subject`. A mark for that one settles it.
     UNREAD = "unread"
     # The work has a likeliest reading, which the instructor may accept.
-    BLANK_BESIDE_WORK = "blank-beside-work"
     CELLS_DISAGREE = "cells-disagree"
     EARLIER_FORMAT = "earlier-format"
     LATENESS = "lateness"
@@ -34,6 +33,8 @@ class Code(StrEnum):
     OTHER_ID = "other-id"
     OTHER_NAME = "other-name"
     OTHER_NUMBERS = "other-numbers"
+    OTHER_ORDER = "other-order"
+    OVERFLOW = "overflow"
     SLOW_CELL = "slow-cell"
     UNKNOWN_NUMBERS = "unknown-numbers"
     UNSUPPORTED = "unsupported"

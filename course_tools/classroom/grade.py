@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..errors import CourseError
 from ..sandbox.choosing import Mode
+from .assign.sources import require_built
 from .autograde.grading import autograde, load_results
 from .collect.collecting import Collected, collect, on_file
 from .collect.lateness import lateness_warnings, record_dates
@@ -49,6 +50,7 @@ def grade_class(
     """Grade what is new in a download, or in submitted/, and bring every report up to date."""
     work, rows = Coursework(course, name), [row for path in marks for row in read_marks(path)]
     with course.lock(say), course.sandbox(mode, say) as sandbox:
+        require_built(course, name)
         keep_hand_marks(work)
         collected = collect(
             course, name, download, roster, column, partial(answers_in, work), force

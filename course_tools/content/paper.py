@@ -22,7 +22,7 @@ from ..wording import score
 from . import code
 
 # Running the instructor's cells borrows the working folder and the import path.
-_RUNNING = threading.Lock()
+RUNNING = threading.RLock()
 
 
 def name_of(cell: NotebookNode) -> str:
@@ -184,7 +184,7 @@ class _Magics:
 @contextmanager
 def _inside(folder: Path) -> Iterator[None]:
     """Work as a kernel in this folder would, and forget afterwards the modules found there."""
-    with _RUNNING, chdir(folder):
+    with RUNNING, chdir(folder):
         before = set(sys.modules)
         sys.path.insert(0, str(folder))
         try:

@@ -8,6 +8,7 @@ from classroom.submissions import cell, insert, new_cell
 FIRST = "row_oddments_1 = [2, 12]\ncolumn_oddments_1 = [10, 4]\n"
 SECOND = "rose_1 = [6/7, 1/7]\ncolin_1 = [2/7, 5/7]\nvalue_1 = 17/7\n"
 BLANK = "rose_1 = ...\ncolin_1 = ...\nvalue_1 = ...\n"
+UNREAD = "Problem 1 lacks an answer, which may be in other text"
 
 # Each is (damage, words that the note must hold, the checks that lose their marks).
 REPAIRS = {}
@@ -236,13 +237,13 @@ def stray_space_beside_a_block(notebook):
     answer(notebook, "if True:\n    pass\n" + FIRST + SECOND.replace("colin_1", " colin_1"))
 
 
-@repair("text from a new cell")
+@repair("text from elsewhere")
 def written_at_the_very_end(notebook):
     notebook["cells"].append(new_cell(cell(notebook, "written")["source"], "markdown"))
     cell(notebook, "written")["source"] = "YOUR ANSWER HERE"
 
 
-@repair("text from a new cell")
+@repair("text from elsewhere")
 def written_in_the_question(notebook):
     cell(notebook, "title-written")["source"] += "\n\n" + cell(notebook, "written")["source"]
     cell(notebook, "written")["source"] = ""
@@ -276,7 +277,7 @@ def pasted_minus_sign(notebook):
     answer(notebook, FIRST + SECOND + "value_1 = 3 − 4/7")
 
 
-@repair("syntax error in answer-1", loses=["check-1"])
+@doubt(UNREAD, 0)
 def nothing_but_a_syntax_error(notebook):
     answer(notebook, "rose_1 = [6/7 1/7")
 
@@ -286,7 +287,7 @@ def error_between_answers(notebook):
     answer(notebook, FIRST + "print(oops)\n" + SECOND)
 
 
-@doubt("No answer can be found in answer-1", 0)
+@doubt(UNREAD, 0)
 def endless_loop(notebook):
     answer(notebook, "while True:\n    try:\n        pass\n    except BaseException:\n        pass")
 
@@ -330,6 +331,12 @@ def import_in_a_later_answer(notebook):
     later["source"] = f"from fractions import Fraction\n{later['source']}"
 
 
+@repair("moved above")
+def import_of_everything_in_a_later_cell(notebook):
+    answer(notebook, FIRST + SECOND.replace("17/7", "Fraction(17, 7)"))
+    insert(notebook, "answer-3", new_cell("from fractions import *"))
+
+
 @repair("ModuleNotFoundError in a new cell")
 def colab_import_before_the_answers(notebook):
     answer(notebook, BLANK)
@@ -350,33 +357,33 @@ def saved_in_format_3(notebook):
     notebook.pop("cells")
 
 
-@doubt("rose_1 is blank, but see", 4)
+@doubt(UNREAD, 4)
 def answer_after_the_dots(notebook):
     answer(notebook, FIRST + SECOND.replace("rose_1 =", "rose_1 = ..."))
 
 
-@doubt("rose_1 is blank, but see", 4)
+@doubt(UNREAD, 4)
 def answer_in_the_comment(notebook):
     answer(notebook, FIRST + SECOND.replace("rose_1 =", "rose_1 = ...  #"))
 
 
-@doubt("rose_1 is blank, but see", 4)
+@doubt(UNREAD, 4)
 def answer_below_the_dots(notebook):
     answer(notebook, FIRST + SECOND.replace("rose_1 = ", "rose_1 = ...\n"))
 
 
-@doubt("rose_1 is blank, but see", 4)
+@doubt(UNREAD, 4)
 def answer_commented_out(notebook):
     answer(notebook, FIRST + SECOND.replace("rose_1", "# rose_1"))
 
 
-@doubt("value_1 is blank, but see", 2)
+@doubt(UNREAD, 2)
 def answer_only_in_a_note(notebook):
     answer(notebook, FIRST + BLANK)
     insert(notebook, "check-1", new_cell(SECOND, "markdown"))
 
 
-@doubt("No answer can be found in answer-1", 0)
+@doubt(UNREAD, 0)
 def answers_under_other_names(notebook):
     answer(notebook, "mine = [6/7, 1/7]")
 
@@ -395,6 +402,7 @@ def unreadable(notebook):
         "is empty": b"",
         "is corrupt": text[: len(text) // 2].encode(),
         "is a PDF": b"%PDF-1.7 ...",
+        "too much data": text.replace("[]", f"[{'[],' * 10**6}[]]", 1).encode(),
         "wrong assignment": other.encode(),
         "cannot be read as a notebook": b"[1, 2]",
         "No answer cell": json.dumps(notebook | {"cells": [new_cell("print(1)")]}).encode(),

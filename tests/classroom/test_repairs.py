@@ -90,7 +90,7 @@ def test_the_work_is_found_under_any_name(graded, student):
         ("cut_beside", "Another file may hold later work"),
         ("two", "different answers"),
         ("work_beside", "may be in 'work.zip'"),
-        ("own_names", "none of its answers could be found"),
+        ("own_names", damage.UNREAD),
     ],
 )
 def test_what_cannot_be_graded_has_a_reason_and_no_zero(graded, student, reason):
@@ -98,14 +98,17 @@ def test_what_cannot_be_graded_has_a_reason_and_no_zero(graded, student, reason)
     assert results[student].status == "needs-attention"
     assert reason in " ".join(results[student].notes)
     assert student in results[student].note
-    assert set(s.marks(course, student).values()) == {None}
+    assert results[student].score is None
+    assert results[student].unread or set(s.marks(course, student).values()) == {None}
 
 
 @pytest.mark.parametrize("name", damage.DOUBTS)
 def test_a_flag_says_what_accepting_would_give(graded, name):
     course, results = graded
     total = sum(s.full_marks(course).values()) - 5 + damage.DOUBTS[name][2]
-    assert f"--accept {name} to give it {total} automatic" in results[name].note
+    assert sum(x.score or 0 for x in results[name].cells) == total
+    how = "leaves the" if results[name].unread else f"to give it {total}"
+    assert f"--accept {name} {how} automatic" in results[name].note
 
 
 def test_a_line_that_python_cannot_run_is_shown_with_how_to_type_it(graded):

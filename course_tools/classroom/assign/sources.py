@@ -3,7 +3,7 @@
 import hashlib
 import json
 from difflib import get_close_matches
-from itertools import pairwise
+from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +16,8 @@ from ...content.plan import PLAN_FILE, Planned
 from ...errors import CourseError, quote
 from ...wording import listed
 from ..course.folder import Course, copy_stock
-from ..course.gradebook import is_in_use
+from ..course.gradebook import checksums, is_in_use
+from ..course.handouts import ALIKE, is_kept, keep_source, last_kept, paired, question_of_each_cell
 from ..course.master import Master
 from .compose import compose
 from .variants import add_variants
@@ -32,6 +33,8 @@ def place_source(course: Course, name: str, planned: Planned, history: list[Numb
     for other in course.assignments():
         if other != name and other.casefold() == name.casefold():
             raise CourseError(f"{planned.place}: source/{other} has this name in another case.")
+    if name in course.assignments():
+        vet_source(course, name)
     if not planned.problems:
         return _place_own(course, name, planned)
     notebook, notes = compose(course, name, planned)
@@ -48,10 +51,59 @@ def place_source(course: Course, name: str, planned: Planned, history: list[Numb
                 "applied. To keep the notebook, remove that entry's `problems`; to build it "
                 f"afresh, move source/{name} out of the course."
             )
-        if is_handed_in(course, name):
-            _refuse_new_problems(course, old, notebook, history)
+    # The kept copy stands for the source, which may have been moved away.
+    if (earlier := last_kept(course, name, name)) and is_handed_in(course, name):
+        _refuse_new_problems(course, earlier, notebook, history)
     write_atomic(path, nbformat.writes(notebook) + "\n")
+    keep_source(course, name, path)
     return notes
+
+
+def vet_source(course: Course, name: str) -> None:
+    """Refuse a stray copy of a notebook, or questions moved under their marks. Then keep it."""
+    masters = course.masters(name)
+    for one, other in combinations(masters, 2):
+        if one.graded and _asked(one) == _asked(other):
+            raise CourseError(
+                f"In source/{name}, {one.path.name} and {other.path.name} ask the same questions, "
+                "which would count twice. Move the copy out of that folder."
+            )
+    for master in (x for x in masters if not is_kept(course, name, x.path)):
+        earlier = last_kept(course, name, master.name)
+        moved = [x for x in paired(earlier, master) if x.before != x.after] if earlier else []
+        with course.gradebook() as book:
+            if moved and is_in_use(book, name):
+                raise CourseError(
+                    f"{name} has been graded, and in its source the question of {moved[0].before} "
+                    f"is now in {moved[0].after}, so marks would pass to another one. Undo that."
+                )
+        keep_source(course, name, master.path)
+
+
+def require_built(course: Course, name: str) -> None:
+    """Marks must come from what course.yml says, and from the notebooks that were handed out."""
+    vet_source(course, name)
+    with course.gradebook() as book:
+        built = {notebook for notebook, _ in checksums(book, name)}
+    present = {x.name for x in course.masters(name) if x.graded}
+    if built and (added := sorted(present - built)):
+        raise CourseError(
+            f"source/{name} has gained {added[0]}.ipynb since it was handed out. Move that out of "
+            "the folder or, if it is meant to count, run `build`. Then grade again."
+        )
+    planned = course.plan.assignments.get(name)
+    if planned and planned.problems:
+        stamps = {x.notebook.metadata.get(_STAMP) for x in course.masters(name)}
+        if _digest(compose(course, name, planned)[0]) not in stamps:
+            raise CourseError(
+                f"{name} was not built from its entry as it now stands, at {planned.place}. Run "
+                "`build`, or undo the change, and then grade again."
+            )
+
+
+def _asked(master: Master) -> list[str]:
+    places = zip(master.blank.cells, question_of_each_cell(master), strict=True)
+    return [cell.source for cell, question in places if question]
 
 
 def is_handed_in(course: Course, name: str) -> bool:
@@ -92,10 +144,10 @@ def _refuse_new_problems(
         write_atomic(path, nbformat.writes(notebook))
         new = Master(path, course.config)
         before, after = numbers_of(old), numbers_of(new)
-    was, now = _written_questions(old), _written_questions(new)
-    has_moved = any(text != was.get(x) and text in was.values() for x, text in now.items())
-    if has_moved or [x.id for x in old.blank.cells] != [x.id for x in new.blank.cells]:
-        change = "add, remove or move a problem, or switch variants"
+        kept = [x for x in paired(old, new) if x.before == x.after and x.likeness >= ALIKE]
+    is_same_shape = [x.id for x in old.blank.cells] == [x.id for x in new.blank.cells]
+    if len(kept) < len(old.graded) or not is_same_shape:
+        change = "add, remove, replace or move a problem, or switch variants"
     elif after not in history and (changed := [x for x in before if before[x] != after[x]]):
         change = f"change the numbers of {listed(changed)}"
     else:
@@ -105,12 +157,6 @@ def _refuse_new_problems(
         "changed. Put the file back as it was. To drop a problem, give it `points: 0`; for a new "
         f"term, copy {PLAN_FILE} to a new folder and build there."
     )
-
-
-def _written_questions(master: Master) -> dict[str, str]:
-    pairs = pairwise(master.notebook.cells)
-    titles = (x for x, answer in pairs if answer.id.startswith("written-"))
-    return {x.id: x.metadata.get("course_tools", {}).get("text", x.source) for x in titles}
 
 
 def _stock_digest(name: str) -> str:

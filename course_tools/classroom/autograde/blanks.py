@@ -10,10 +10,10 @@ from nbformat import NotebookNode
 from ...content import code
 from ...content.paper import Check, name_of
 from ...display import to_html
+from ...errors import quote
 from ...exercises.answers.plain import Plain
 from ...exercises.marking.marker import Marks
 from ...exercises.notebook import how_to_type
-from ...wording import listed
 from ..course.markdown import pictures_in
 from ..course.master import Master
 from ..course.results import CellResult
@@ -54,10 +54,8 @@ class Blanks:
             near = [x for x in self.typed if self._may_answer(x, cell)]
             if others or any(self._is_unread(x, cell) for x in near):
                 self._show(cell, near, others)
-                variables = self.checks[cell.name].variables
-                names = listed([variables.get(x.name, x.name) for x in cell.open_parts])
-                beside = f"the file {next(iter(others)).name}" if others else "other text"
-                words = f"No answer could be read for {names}, but it may be in {beside}."
+                beside = quote(next(iter(others)).name) if others else "other text"
+                words = f"{self.checks[cell.name].label} lacks an answer, which may be in {beside}."
                 flags.append(Flag(Code.UNREAD, cell.name, words))
         return flags
 

@@ -1,5 +1,6 @@
 """Run a rebuilt notebook so that a cell that fails, hangs or crashes costs only itself."""
 
+import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -41,6 +42,7 @@ class Run:
     replies: dict[str, Reply] = field(default_factory=dict)
     missing_modules: set[str] = field(default_factory=set)
     unsupported: bool = False
+    overflowed: bool = False
     in_pyodide: bool = False
     timed_out: bool = False
     # By a time limit or a crash, which another run might escape.
@@ -105,6 +107,7 @@ class _Execution:
                 return
             self.run.missing_modules |= reply.missing
             self.run.unsupported |= reply.unsupported
+            self.run.overflowed |= any(_is_overflow(content) for _, content in reply.outputs)
             if reply.error and code.assigned(step.source) and self._split(index):
                 words = f"{reply.error} in {_called(step.cell)}; the rest of it was run."
                 self.run.notes += [words] * is_students(step.cell)
@@ -142,6 +145,12 @@ class _Execution:
             return False
         self.steps[index : index + 1] = [_Step(step.cell, piece) for piece in pieces]
         return True
+
+
+def _is_overflow(content: Mapping[str, Any]) -> bool:
+    """Whether an output is one of NumPy's errors or warnings about too large an integer."""
+    words = content.get("text") if content.get("name") == "stderr" else content.get("evalue")
+    return bool(re.search("overflow enc|for int32|too large to convert", str(words)))
 
 
 def _called(cell: NotebookNode) -> str:

@@ -1,5 +1,6 @@
 """Decide the marks outside the student's kernel, from the instructor's own copy of each problem."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -45,6 +46,8 @@ _SEE_FILE = "The notebook as it was handed in may hold the picture."
 _STDERR = "This test wrote a warning or an error, which nbgrader counts as failing."
 # Only the place where a notebook was written has these, and no answer comes from them.
 _HOSTS_MODULES = {"google", "micropip", "piplite"}
+_NUMPY = re.compile(r"\b(numpy|np)\b")
+_LARGE = re.compile(r"(?<![\w.])\d[\d_]{9}|\*\* *\d\d")
 
 
 def mark(
@@ -80,12 +83,14 @@ def mark(
     else:
         notes.append("No answer to a problem is filled in. Was the notebook saved?")
     blanks.explain_broken_lines()
-    flags += [*doubts, *unread, *_run_flags(run, cells, work)]
+    flags += [*doubts, *unread, *_run_flags(run, cells, work, checks)]
     flags, notes = list(dict.fromkeys(flags)), list(dict.fromkeys(notes))
     return Result(flags, notes, cells, is_repaired, next(iter(typed_ids), None), run.in_pyodide)
 
 
-def _run_flags(run: Run, cells: Sequence[CellResult], work: Repaired) -> Iterator[Flag]:
+def _run_flags(
+    run: Run, cells: Sequence[CellResult], work: Repaired, checks: Mapping[str, Check]
+) -> Iterator[Flag]:
     """Where marks may have been lost to the grader's own limits."""
     from_code = (x for x in cells if x.kind != "written" or (x.is_code and x.work))
     if any(x.score != x.max_score for x in from_code):
@@ -95,9 +100,26 @@ def _run_flags(run: Run, cells: Sequence[CellResult], work: Repaired) -> Iterato
         if run.unsupported:
             words = "The code starts a process or a thread, which Pyodide cannot do."
             yield Flag(Code.UNSUPPORTED, "", words)
+        if run.in_pyodide and _may_overflow(run, cells, work, checks):
+            words = "NumPy's integers have 32 bits in Pyodide, and that may have cost marks."
+            yield Flag(Code.OVERFLOW, "", words)
     if run.timed_out and work.is_ordinary:
         words = "A cell ran out of time, and plain nbgrader might have given it longer."
         yield Flag(Code.SLOW_CELL, "", words)
+
+
+def _may_overflow(
+    run: Run, cells: Sequence[CellResult], work: Repaired, checks: Mapping[str, Check]
+) -> bool:
+    """An array overflows in silence, so a wrong answer is trusted only if the student saw it."""
+    text = "\n".join(x.source for x in work.notebook.cells if x.cell_type == "code")
+    unseen = (
+        _NUMPY.search(x.work)
+        and not seen.is_confirmed(work.sent, x.name, checks[x.name], x.score or 0)
+        for x in cells
+        if any(part.status == "wrong" for part in x.parts)
+    )
+    return bool(_NUMPY.search(text) and (run.overflowed or _LARGE.search(text) or any(unseen)))
 
 
 def _as_worked(
@@ -105,7 +127,7 @@ def _as_worked(
 ) -> tuple[dict[str, Check], list[Flag]]:
     """Each check, with the numbers that the student had, which its notebook is made to show."""
     paper = master.paper(student)
-    worked, other_numbers = seen.problems_worked(work.sent, master, student, marks)
+    worked, other_numbers = seen.problems_worked(work, master, student, marks)
     checks = {name: x._replace(problem=worked[name]) for name, x in paper.checks.items()}
     displays = paper.displays | {
         name_of(x.posed_in): Passage(*x.problem.posed(x.problem.names(x.number)))

@@ -1,7 +1,7 @@
 """Compare what the grader finds with what the student saw.
 
 A saved output can raise a flag here, and can never earn a mark: the only other problems that
-are ever marked come from the code in the notebook.
+are ever marked come from the code in the notebook, or from an earlier handout.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -18,9 +18,11 @@ from ...exercises.problem import Problem
 from ...exercises.question import entries
 from ...game import Game
 from ...wording import listed, score
+from ..course.handouts import paired
 from ..course.master import Master
 from ..flags import Code, Flag
 from .reader import evaluate
+from .repair import Repaired
 from .repair.sent import Cell
 
 # The marks for the answers that a check cell handed in, against any problem.
@@ -33,10 +35,11 @@ _FUNCTIONS |= {f"games.{x}": getattr(games, x) for x in games.__all__}
 
 
 def problems_worked(
-    sent: Sequence[Cell], master: Master, student: str, mark: Marker
+    work: Repaired, master: Master, student: str, mark: Marker
 ) -> tuple[dict[str, Problem], list[Flag]]:
     """The problem that each answer was given to, as far as is safe to say, and the flags."""
-    paper, flags = master.paper(student), []
+    sent, paper, flags = work.sent, master.paper(student), []
+    handed_out = _handed_out(work.earlier, master, student) if work.earlier else {}
     problems = {name: check.problem for name, check in paper.checks.items()}
     # Other numbers cannot matter to a blank, or to an answer that is right for these.
     disputed = {
@@ -59,12 +62,15 @@ def problems_worked(
         here = mark(name, check.problem).score
         source = _changed_problem_cell(sent, check)
         other = _asked(source, check, paper) if source else None
+        if not other and handed_out.get(name, check.problem).digest != check.problem.digest:
+            other = handed_out[name]
         if other and other.digest != check.problem.digest:
             problems[name] = other
             words = (
-                f"{check.label} has other numbers in this notebook: `{source[:200]}`. The answers "
-                f"earn {score(mark(name, other).score)} on those, and {score(here)} on the "
-                "course's."
+                f"{check.label} has other numbers in this notebook"
+                + (f": `{source[:200]}`" if source else "")
+                + f". The answers earn {score(mark(name, other).score)} on those, and "
+                f"{score(here)} on the course's."
             )
             flags.append(Flag(Code.OTHER_NUMBERS, name, words))
         known = {check.problem.digest, problems[name].digest}
@@ -96,6 +102,14 @@ def marks_lost(sent: Sequence[Cell], checks: Mapping[str, Check], mark: Marker) 
     return flags
 
 
+def is_confirmed(sent: Sequence[Cell], name: str, check: Check, marks: float) -> bool:
+    """Whether the notebook shows these very marks."""
+    shown = (
+        x.share * check.problem.points for x in _seen(sent, name, check) if x.share is not None
+    )
+    return any(abs(x - marks) < 1e-3 for x in shown)
+
+
 def other_ids(typed_ids: Sequence[str], student_id: str, known: set[str]) -> list[Flag]:
     """How the id in the notebook differs from the instructor's records, if it does."""
     others = {x: f"the id {quote(x)}" if x else "a blank id" for x in typed_ids if x not in known}
@@ -106,6 +120,17 @@ def other_ids(typed_ids: Sequence[str], student_id: str, known: set[str]) -> lis
 def _seen(sent: Sequence[Cell], name: str, check: Check) -> list[Seen]:
     cells = sent if check.number is not None else [x for x in sent if x.labels[0] == name]
     return [x for cell in cells for x in cell.seen if x.number == check.number]
+
+
+def _handed_out(old: Master, new: Master, student: str) -> dict[str, Problem]:
+    """The problems of an earlier handout, by the checks that now stand for them."""
+    before, after = old.paper(student).checks, new.paper(student).checks
+    return {
+        x.after: before[x.before].problem.worth(after[x.after].problem.points)
+        for x in paired(old, new)
+        if x.before in before
+        and before[x.before].variables.keys() == after[x.after].variables.keys()
+    }
 
 
 def _worked_before_id(

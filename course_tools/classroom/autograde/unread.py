@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from ...content import code
-from ...content.paper import name_of
+from ..course.handouts import question_of_each_cell
 from ..course.master import Master
 from .repair.matching import match, normalised
 from .repair.sent import Cell
@@ -43,7 +43,7 @@ class Typed(NamedTuple):
 def typed_by_student(sent: Sequence[Cell], master: Master) -> list[Typed]:
     originals, places, found = master.blank.cells, match(sent, master, []), []
     ours = {normalised(line) for cell in originals for line in cell.source.split("\n")}
-    questions, question = _questions_by_cell(master), ""
+    questions, question = question_of_each_cell(master), ""
     last = max(k for k, cell in enumerate(sent) if cell in places) if places else -1
     for k, cell in enumerate(sent):
         original = originals[places[cell]] if cell in places else None
@@ -55,17 +55,6 @@ def typed_by_student(sent: Sequence[Cell], master: Master) -> list[Typed]:
         if any(normalised(line) not in ours for line in lines if line.strip()):
             found.append(Typed(cell, "\n".join(lines).strip(), question if k <= last else ""))
     return found
-
-
-def _questions_by_cell(master: Master) -> list[str]:
-    """A question runs from its heading, or its answer if it has no heading, to its graded cell."""
-    cells, names = master.blank.cells, []
-    for k in range(len(cells)):
-        names.append(next((x for x in map(name_of, cells[k:]) if x in master.graded), ""))
-    first = names.count(names[0]) if names else 0
-    headings = [k for k in range(first) if cells[k].source.startswith("## ")]
-    start = headings[-1] if headings else max(0, first - 3)
-    return [""] * start + names[start:]
 
 
 def _added_to(original: NotebookNode, cell: Cell) -> list[str]:

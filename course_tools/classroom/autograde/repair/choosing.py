@@ -14,9 +14,14 @@ from .answers import is_students
 from .matching import match, normalised
 from .ordinary import restored, suits_nbgrader
 from .rebuild import rebuild
+from .renumbering import earlier_handout, has_moved, renumbered
 from .sent import Cell, Findings, candidates, read_cells
 
 _MAX_NOTEBOOKS = 20
+_OTHER_ORDER = (
+    "The notebook is an earlier handout, whose questions have since been moved or removed. Each "
+    "answer has been put with its own question."
+)
 
 
 @dataclass
@@ -24,6 +29,7 @@ class Repaired:
     """A file, its cells as they were sent, and the notebook to run in its place.
 
     `is_ordinary` says that it is to be run and marked exactly as plain nbgrader would.
+    `earlier` is the source of the handout that the student had, if that is not today's.
     """
 
     path: Path
@@ -31,6 +37,7 @@ class Repaired:
     notebook: NotebookNode
     found: Findings
     is_ordinary: bool = False
+    earlier: Master | None = None
 
 
 def find_work(
@@ -75,6 +82,12 @@ def find_work(
 
 def _repaired(coursework: Coursework, master: Master, path: Path) -> Repaired:
     cells = read_cells(path)
+    if earlier := earlier_handout(cells, coursework, master):
+        moved = has_moved(earlier, master)
+        cells = renumbered(cells, earlier, master) if moved else cells
+        notebook, found = rebuild(cells, master)
+        found.flags[:0] = [Flag(Code.OTHER_ORDER, "", _OTHER_ORDER)] * moved
+        return Repaired(path, cells, notebook, found, earlier=earlier)
     if not suits_nbgrader(cells, master):
         return Repaired(path, cells, *rebuild(cells, master))
     match(cells, master, [])  # This refuses another assignment that has the same labels.

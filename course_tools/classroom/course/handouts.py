@@ -1,0 +1,108 @@
+"""The sources from which earlier handouts were made, and which of their questions is which.
+
+A question has no id but its place, so one that has moved is known by what it asks.
+"""
+
+from contextlib import suppress
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from nbgrader.utils import is_solution
+
+from ...content.files import write_atomic
+from ...content.paper import RUNNING, name_of
+from ...errors import CourseError
+from .folder import Course
+from .master import Master
+from .questions import written_question
+
+# A question that is less alike than this has been replaced, and not reworded.
+ALIKE = 0.6
+
+
+class Pair(NamedTuple):
+    """One question's graded cell in an earlier source and in a later one."""
+
+    before: str
+    after: str
+    likeness: float
+
+
+def kept_sources(course: Course, name: str, notebook: str) -> list[Path]:
+    """The earliest first."""
+    return sorted(course.record(name, "sources").glob(f"*/{notebook}.ipynb"))
+
+
+def is_kept(course: Course, name: str, source: Path) -> bool:
+    kept = kept_sources(course, name, source.stem)
+    return bool(kept) and kept[-1].read_bytes() == source.read_bytes()
+
+
+def keep_source(course: Course, name: str, source: Path) -> None:
+    if not is_kept(course, name, source):
+        count = len(list(course.record(name, "sources").glob("[0-9]*")))
+        place = course.record(name, "sources", f"{count + 1:05}", source.name)
+        write_atomic(place, source.read_bytes())
+
+
+def last_kept(course: Course, name: str, notebook: str) -> Master | None:
+    kept = kept_sources(course, name, notebook)
+    return kept_master(course, kept[-1]) if kept else None
+
+
+def earlier_masters(course: Course, name: str, master: Master) -> list[Master]:
+    """The latest first."""
+    paths = kept_sources(course, name, master.name)[::-1]
+    text = master.path.read_bytes()
+    found = (kept_master(course, x) for x in paths if x.read_bytes() != text)
+    return [x for x in found if x]
+
+
+@lru_cache(maxsize=64)
+def kept_master(course: Course, path: Path) -> Master | None:
+    """None if it cannot be run, as when it needs a file that lay beside it."""
+    with RUNNING, suppress(CourseError):
+        master = Master(path, course.config)
+        master.paper("")
+        return master
+    return None
+
+
+@lru_cache(maxsize=64)
+def paired(old: Master, new: Master) -> list[Pair]:
+    """The questions that are in both. The most alike are paired first, and then those in place."""
+    found = [Pair(x, y, _likeness(old, x, new, y)) for x, y in product(old.graded, new.graded)]
+    pairs: list[Pair] = []
+    for pair in sorted(found, key=lambda x: (-x.likeness, x.before != x.after)):
+        is_free = all(pair.before != x.before and pair.after != x.after for x in pairs)
+        if is_free and (pair.likeness >= ALIKE or (pair.likeness and pair.before == pair.after)):
+            pairs.append(pair)
+    return pairs
+
+
+@lru_cache(maxsize=64)
+def question_of_each_cell(master: Master) -> list[str]:
+    """The name of the next graded cell. The opening cells, and any closing ones, have none."""
+    cells = master.blank.cells
+    graded = [name_of(x) if name_of(x) in master.graded else "" for x in cells]
+    names = [next(filter(None, graded[k:]), "") for k in range(len(cells))]
+    first = names.count(names[0]) if any(names) else 0
+    headings = [k for k in range(first) if cells[k].source.startswith("## ")]
+    # With no heading, a question is taken to be a problem, its answer and its check.
+    start = headings[-1] if headings else max(0, first - 3)
+    return [""] * start + names[start:]
+
+
+def _likeness(old: Master, before: str, new: Master, after: str) -> float:
+    """From 0, for questions of different kinds, to 1."""
+    was, now = old.paper("").checks.get(before), new.paper("").checks.get(after)
+    if was and now and was.problem.name == now.problem.name:
+        return 1 if was.problem.digest == now.problem.digest else ALIKE
+    if is_solution(old.graded[before]) and is_solution(new.graded[after]):
+        first, second = written_question(old, before), written_question(new, after)
+        words = first.text[:2000].casefold(), second.text[:2000].casefold()
+        return max(0.01, SequenceMatcher(None, *words, autojunk=False).ratio())
+    return float(before == after and not (was or now))
