@@ -17,7 +17,7 @@ from ...errors import CourseError, quote
 from ...wording import listed
 from ..course.folder import Course, copy_stock
 from ..course.gradebook import checksums, is_in_use
-from ..course.handouts import ALIKE, is_kept, keep_source, last_kept, paired, question_of_each_cell
+from ..course.handouts import is_kept, keep_source, last_kept, paired, question_of_each_cell
 from ..course.master import Master
 from .compose import compose
 from .variants import add_variants
@@ -144,9 +144,8 @@ def _refuse_new_problems(
         write_atomic(path, nbformat.writes(notebook))
         new = Master(path, course.config)
         before, after = numbers_of(old), numbers_of(new)
-        kept = [x for x in paired(old, new) if x.before == x.after and x.likeness >= ALIKE]
-    is_same_shape = [x.id for x in old.blank.cells] == [x.id for x in new.blank.cells]
-    if len(kept) < len(old.graded) or not is_same_shape:
+        is_in_place = stay_in_place(old, new)
+    if not is_in_place or [x.id for x in old.blank.cells] != [x.id for x in new.blank.cells]:
         change = "add, remove, replace or move a problem, or switch variants"
     elif after not in history and (changed := [x for x in before if before[x] != after[x]]):
         change = f"change the numbers of {listed(changed)}"

@@ -20,7 +20,7 @@ from .master import Master
 from .questions import written_question
 
 # A question that is less alike than this has been replaced, and not reworded.
-ALIKE = 0.6
+_ALIKE = 0.6
 
 
 class Pair(NamedTuple):
@@ -78,9 +78,17 @@ def paired(old: Master, new: Master) -> list[Pair]:
     pairs: list[Pair] = []
     for pair in sorted(found, key=lambda x: (-x.likeness, x.before != x.after)):
         is_free = all(pair.before != x.before and pair.after != x.after for x in pairs)
-        if is_free and (pair.likeness >= ALIKE or (pair.likeness and pair.before == pair.after)):
+        if is_free and (pair.likeness >= _ALIKE or (pair.likeness and pair.before == pair.after)):
             pairs.append(pair)
     return pairs
+
+
+def stay_in_place(old: Master, new: Master) -> bool:
+    """Whether each question is still much as it was, and is not more like some other one."""
+    return old.graded.keys() == new.graded.keys() and all(
+        _likeness(old, x, new, x) >= max(_ALIKE, _likeness(old, y, new, x))
+        for x, y in product(old.graded, repeat=2)
+    )
 
 
 @lru_cache(maxsize=64)
@@ -100,7 +108,7 @@ def _likeness(old: Master, before: str, new: Master, after: str) -> float:
     """From 0, for questions of different kinds, to 1."""
     was, now = old.paper("").checks.get(before), new.paper("").checks.get(after)
     if was and now and was.problem.name == now.problem.name:
-        return 1 if was.problem.digest == now.problem.digest else ALIKE
+        return 1 if was.problem.digest == now.problem.digest else _ALIKE
     if is_solution(old.graded[before]) and is_solution(new.graded[after]):
         first, second = written_question(old, before), written_question(new, after)
         words = first.text[:2000].casefold(), second.text[:2000].casefold()
