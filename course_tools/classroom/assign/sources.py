@@ -17,7 +17,14 @@ from ...errors import CourseError, quote
 from ...wording import listed
 from ..course.folder import Course, copy_stock
 from ..course.gradebook import checksums, is_in_use
-from ..course.handouts import is_kept, keep_source, last_kept, paired, question_of_each_cell
+from ..course.handouts import (
+    is_kept,
+    keep_source,
+    last_kept,
+    paired,
+    question_of_each_cell,
+    stay_in_place,
+)
 from ..course.master import Master
 from .compose import compose
 from .variants import add_variants
