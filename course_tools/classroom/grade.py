@@ -12,6 +12,7 @@ from .autograde.grading import autograde, load_results
 from .collect.collecting import Collected, collect, on_file
 from .collect.lateness import lateness_warnings, record_dates
 from .collect.records import Records
+from .collect.timing import time_submissions
 from .course import Course, Coursework, gradebook
 from .manual.accepting import note_doubts, to_accept
 from .manual.marks_file import Row, read_marks
@@ -94,6 +95,8 @@ def score_class(
         graded = [x for x in submissions if x.is_graded]
         new = gradebook.add_submissions(book, work.name, (x.folder_id or "" for x in graded))
         record_dates(course, book, work.name, only)
+        intake = collected.records.of(work.name)
+        collected.warnings += time_submissions(course, book, work.name, intake, graded)
         flag_lost_answers(work, collected.records, graded)
         with open_record(work, book, only, new) as record:
             for submission in decisions.accepted:
@@ -105,5 +108,5 @@ def score_class(
         give_scores(work, book, submissions)
         note_doubts(work, graded)
         collected.warnings += taken_in.warnings()
-        collected.warnings += lateness_warnings(course, book, work.name, submissions, only)
+        collected.warnings += lateness_warnings(course, book, work.name)
     return taken_in

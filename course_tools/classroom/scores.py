@@ -9,6 +9,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 from nbgrader.preprocessors import AssignLatePenalties
 
+from ..content.markdown import when
 from ..content.student_copy import QUIET_LOG
 from ..wording import counted, score
 from .course import Course, Coursework
@@ -38,12 +39,13 @@ def give_scores(work: Coursework, book: Gradebook, submissions: Sequence[Submiss
         student, grades = submission.folder_id or "", submission.grades
         for master in work.masters:
             marks = total(grades.mark(work.key(master, cell)) for cell in master.graded)
-            penalty = rule(student, marks, grades.seconds_late) if grades.seconds_late else None
+            penalty = rule(student, marks, submission.late.seconds) if submission.late else None
             penalty = penalty and _rounded(max(0, min(penalty, marks)))
             penalties[student, master.name] = penalty
             submission.penalty = _rounded(submission.penalty + (penalty or 0))
         _give_score(work, submission)
         submission.progress += _lateness(submission)
+        submission.lateness = _lateness_explained(work.course, submission)
     write_penalties(book, work.name, penalties)
 
 
@@ -109,14 +111,15 @@ def _remedy(work: Coursework, submission: Submission) -> str:
 def _late_rule(course: Course) -> _Rule:
     """course.yml's `late`, or else whichever plugin nbgrader_config.py names."""
     if share := course.plan.late_per_day:
-        return lambda _, marks, seconds: marks * min(1, share * math.ceil(seconds / _DAY))
+        return lambda _, marks, seconds: marks * min(1, share * _days(seconds))
     step = AssignLatePenalties(config=deepcopy(course.config), log=QUIET_LOG)
     step.init_plugin()
     return step.plugin_inst.late_submission_penalty
 
 
 def _lateness(submission: Submission) -> list[str]:
-    late, penalty, words = submission.grades.seconds_late, submission.penalty, "Late"
+    late = submission.late.seconds if submission.late else 0
+    penalty, words = submission.penalty, "Late"
     for unit, seconds in (("day", _DAY), ("hour", 3600), ("minute", 60), ("second", 1)):
         if late >= seconds:
             count, rest = divmod(late, seconds)
@@ -125,3 +128,25 @@ def _lateness(submission: Submission) -> list[str]:
             break
     words += f", with a penalty of {score(penalty)}." if penalty else "."
     return [words] if late or submission.lms_says_late else []
+
+
+def _lateness_explained(course: Course, submission: Submission) -> str:
+    late, penalty, share = submission.late, submission.penalty, course.plan.late_per_day
+    if submission.score is None or not (late or submission.lms_says_late):
+        return ""
+    if not late:
+        return "Your work came late. Nothing has been taken off this score for that."
+    came = when(late.came) + f"{late.came::%S}" * (late.seconds < 60)
+    dates = f"Your work was due on {when(late.due)}, and came on {came}."
+    if not penalty:
+        return f"{dates} Nothing has been taken off this score for that."
+    rule = "The course's rule for late work"
+    if share:
+        days = counted(_days(late.seconds), "day")
+        rule = f"That counts as {days} late. At {100 * share:g}% for each day or part of one, it"
+    earned = counted(submission.earned, "mark")
+    return f"{dates} {rule} takes {score(penalty)} off the {earned} that your answers earned."
+
+
+def _days(seconds: float) -> int:
+    return math.ceil(seconds / _DAY)

@@ -1,7 +1,8 @@
 """The one record that passes from step to step of grading. Each step fills in its own fields."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from datetime import datetime
+from typing import Literal, NamedTuple
 
 from .course.gradebook import Grades
 from .course.people import Person
@@ -9,6 +10,14 @@ from .course.results import CellResult, Result
 from .flags import Code, Flag
 
 Status = Literal["graded", "repaired", "needs-attention", "missing"]
+
+
+class Late(NamedTuple):
+    """When work was due for a student and when it came, and the time between, by their clock."""
+
+    due: datetime
+    came: datetime
+    seconds: float
 
 
 @dataclass(eq=False)
@@ -21,6 +30,7 @@ class Submission:
     folder_id: str | None = None
     attempt: str = ""
     team: list[Person] = field(default_factory=list)
+    late: Late | None = None
     lms_says_late: bool = False
     repairs: list[str] = field(default_factory=list)
     owner_flag: Flag | None = None

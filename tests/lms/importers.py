@@ -36,9 +36,10 @@ def _canvas_sheet(text):
 
 
 def _canvas_feedback(files):
-    """The first two all-digit pieces of the name are the user and their attachment."""
+    """The name's first two numbers are the user and their attachment, unless "anon"."""
     for path, text in files:
-        user, attachment, *_ = filter(str.isdigit, path.rpartition("/")[2].split("_"))
+        first, *rest = path.rpartition("/")[2].split("_")
+        user, attachment, *_ = rest if first == "anon" else filter(str.isdigit, [first, *rest])
         notebook = nbformat.reads(text, 4)
         nbformat.validate(notebook)
         assert {cell.cell_type for cell in notebook.cells} == {"markdown"}

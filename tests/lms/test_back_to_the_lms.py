@@ -213,10 +213,10 @@ def test_work_put_in_place_by_hand_is_named_and_not_sent(send, shelf):
     assert "Attach feedback by hand for 1, 3." in said
 
 
-def test_an_anonymous_download_is_sent_to_nobody(send):
-    read, said, _ = send({"anon_x7_500_a.ipynb": "9", "anon_12_1_a.ipynb": "9"}, CANVAS)
-    assert read == {"canvas.csv": {}, "canvas-feedback.zip": {}}
-    assert "anon_12, anon_x7. It is not in canvas-feedback.zip, as the download was anon" in said
+def test_anonymous_work_gets_feedback_under_its_code(send):
+    read, *_ = send({"anon_x7_500_a.ipynb": "9", "anon_12_1_a.ipynb": "9"}, CANVAS)
+    assert read["canvas.csv"] == {}
+    assert read["canvas-feedback.zip"] == {("12", "1"): "anon&#95;12", ("x7", "500"): "anon&#95;x7"}
 
 
 @pytest.mark.parametrize("joint", ["/", " - "])

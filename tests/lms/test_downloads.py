@@ -90,6 +90,19 @@ LAYOUTS = {
             }
         },
     ),
+    "blackboard, in other languages": (
+        {
+            "Devoir_3_jo_b_tentative_2026-10-05-10-00-00_oddments.ipynb": "b",
+            "Devoir_3_li_尝试_2026-10-05-11-00-00.txt": "姓名：李明（li）",
+        },
+        {
+            "jo_b": {NB: "b", "timestamp.txt": "2026-10-05 10:00:00"},
+            "li": {
+                "timestamp.txt": "2026-10-05 11:00:00",
+                ".blackboard-receipt.txt": "姓名：李明（li）",
+            },
+        },
+    ),
     "brightspace": (
         {
             "71-900 - Ann Lee-Ray - Oct 5, 2026 914 PM/oddments.ipynb": "new",

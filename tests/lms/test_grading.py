@@ -16,6 +16,8 @@ from nbgrader.utils import notebook_hash
 
 from course_tools.classroom.course import Course
 from course_tools.classroom.course.folder import LOCK_FILE
+from course_tools.classroom.course.results import Result
+from course_tools.classroom.flags import Code, Flag
 from course_tools.classroom.grade import grade_class
 from course_tools.classroom.sample_class import sample_notebook
 from course_tools.cli import main
@@ -108,6 +110,24 @@ def test_again_and_again(course, work, make_zip, sheet, automatic):
     grade_class(course, "oddments", make_zip({"a_1_13_oddments.ipynb": "{"}))
     assert (sheet(course)["1"]["status"], sheet(course)["1"]["score"]) == ("needs-attention", "")
     assert [row[1] for row in sheet(course, "canvas")[2:]] == ["2"]
+
+
+def test_unread_text_withholds_a_score_until_its_question_is_marked_or_accepted(
+    course, work, make_zip, automatic
+):
+    def scores(**decisions):
+        found = grade_class(course, "oddments", **decisions).submissions
+        return [(x.score, "Unread." in x.note) for x in found]
+
+    grade_class(course, "oddments", make_zip({f"a_{k}_1{k}_oddments.ipynb": work() for k in "12"}))
+    for path in course.record("oddments", "results").rglob("*.json"):
+        result = Result.load(path)
+        result.flags.append(Flag(Code.UNREAD, "check-1", "Unread."))
+        result.save(path)
+    mark_by_hand(course, "1", "written", 1)
+    assert scores() == [(None, True)] * 2
+    mark_by_hand(course, "1", "check-1", course.master("oddments").points["check-1"] - 2)
+    assert scores(accept=["2"]) == [(automatic - 1, False), (automatic, False)]
 
 
 def test_work_marked_wholly_by_hand_reaches_the_sheets(course, make_zip, sheet):

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from lms import importers
 
 from course_tools.classroom.collect.collecting import collect
 from course_tools.classroom.grade import grade_class
@@ -118,12 +119,41 @@ def test_a_damaged_list_of_submitters_is_refused(shelf, make_zip, text):
         collect(shelf, "oddments", make_zip({"submission_metadata.yml": text}))
 
 
-def test_a_canvas_groups_mark_reaches_one_member_and_removes_nobodys(
-    course, work, make_zip, make_roster, sheet
+def sent(report, file: str) -> dict:
+    return importers.read(file, (report.folder / file).read_bytes())
+
+
+def test_moodles_feedback_goes_to_a_group_by_its_own_number_unless_it_is_one_members(
+    course, work, make_zip, make_roster, tmp_path
 ):
-    roster = make_roster("Student,ID,Section,oddments (5)\nAnn Lee,1,A,\nBo Ng,2,A,\n")
-    grade_class(course, "oddments", make_zip({"teamred_2_90_oddments.ipynb": work()}), roster)
-    assert sheet(course, "canvas")[2:] == [["Bo Ng", "2", "A", "29"]]
+    (marks := tmp_path / "marks.csv").write_text("student_id,question,score\nCy,written,1\n")
+    inputs = make_zip({RED: work(), BLUE: work()}), make_roster(worksheet())
+    report = grade_class(course, "oddments", *inputs, marks=[marks])
+    ((number, page),) = sent(report, "moodle-feedback.zip").items()
+    assert number == "13" and "Feedback for Team Red" in page and "Ann" not in page
+    assert "by hand for Cy, Di." in str(report.warnings)
+
+
+def canvas_groups(*groups: str) -> str:
+    rows = zip(["Ann Lee,1,,al", "Bo Ng,2,,bn", "Cy Poe,3,,cp"], groups, strict=True)
+    header = "name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id\n"
+    return header + "".join(f"{who},A,{group},,\n" for who, group in rows)
+
+
+def test_canvass_export_of_groups_names_the_members(course, work, make_zip, make_roster, sheet):
+    roster = make_roster("Student,ID,Section,oddments (5)\nAnn Lee,1,A,\nBo Ng,2,A,\nCy Poe,3,A,\n")
+    download = make_zip({"teamred_2_90_oddments.ipynb": work()})
+    assert "export of the groups" in str(grade_class(course, "oddments", download, roster).warnings)
+    roster = make_roster(canvas_groups("Team Red", "Team Red", ""))
+    report = grade_class(course, "oddments", download, roster)
+    assert sheet(course, "canvas")[2:] == [["Ann Lee", "1", "A", "29"], ["Bo Ng", "2", "A", "29"]]
+    assert list(sent(report, "canvas-feedback.zip")) == [("2", "90")]
+
+
+def test_another_set_of_canvas_groups_marks_nobody(shelf, make_zip, make_roster):
+    roster = make_roster(canvas_groups("Team 1", "Team 2", "Team 1"))
+    collected = collect(shelf, "oddments", make_zip({"team1_2_90_oddments.ipynb": "?"}), roster)
+    assert (sure(shelf, collected), len(collected.unmatched)) == ({}, 1)
 
 
 def test_a_group_that_the_worksheet_lacks_does_not_disown_it(shelf, make_zip, make_roster):

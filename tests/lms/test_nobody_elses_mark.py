@@ -205,10 +205,16 @@ def marks_of(course, name, collected) -> dict[str, int]:
     }
 
 
+def sent_to_group(file: str, collected, name: str) -> bool:
+    sources = (x.source for x in collected.records.of(name).receipts.values())
+    return file == "moodle-feedback.zip" and any(x and x[0] == "group" for x in sources)
+
+
 def check(seed, name, students, collected, marks, excused, tally) -> None:
     def assert_theirs(kind: str, value: str, mark: int) -> None:
         kind = {"folder": "id"}.get(kind, kind)
-        for x in (x for x in students if x.ids.get(kind) == value and not x.bit & mark):
+        theirs = (x for x in students if (x.ids | {"group": str(x.group * 4)}).get(kind) == value)
+        for x in (x for x in theirs if not x.bit & mark):
             assert x.bit & excused and mark & excused, (seed, kind, value)
             tally["unknowable"] += 1
 
@@ -229,6 +235,8 @@ def check(seed, name, students, collected, marks, excused, tally) -> None:
         for key, sent in importers.read(file, content).items():
             if file == "brightspace.csv":
                 ids = dict(zip(("id", "login"), key, strict=True))
+            elif sent_to_group(file, collected, name):
+                ids = {"group": key}
             else:
                 kind = {"moodle": f"moodle/{name}", "blackboard": "login"}.get(lms, lms)
                 ids = {kind: key[0] if file == "canvas-feedback.zip" else key}

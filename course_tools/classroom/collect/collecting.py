@@ -13,8 +13,8 @@ from . import matching
 from .downloads import is_clutter, open_download
 from .enrolling import enrol
 from .files import download_digest, files_in, work_digest
-from .filing import file_download
-from .lms import destination, worksheet_id
+from .filing import file_download, tie_times
+from .lms import destination, statuses, worksheet_id
 from .lms.columns import heading_of
 from .lms.roster import read_roster
 from .lms.uploads import File
@@ -67,6 +67,7 @@ def collect(
             choose(course, name, earlier, download, intake)
         elif download:
             warnings += file_download(course, name, files, download.name, records, answers, force)
+    tie_times(records, name)
     records.save(course.root)
     move_into_place(course, name, intake.receipts)
     collected = _collected(course, name, records)
@@ -82,13 +83,22 @@ def on_file(course: Course, name: str, records: Records, only: str = "") -> Coll
     submission = _submission(
         course, name, records, records.people.filed_as(only) or Person(only), only
     )
+    _note_drafts(records, name, [submission])
     return Collected(records, [submission], [], [])
 
 
 def _collected(course: Course, name: str, records: Records) -> Collected:
     found = (_submission(course, name, records, x) for _, x in sorted(records.people.by_id.items()))
     submissions = [x for x in found if x.folder_id or x.person.on_roster]
+    _note_drafts(records, name, submissions)
     return Collected(records, submissions, unmatched_files(course, name), [])
+
+
+def _note_drafts(records: Records, name: str, submissions: list[Submission]) -> None:
+    drafts = {key for key, x in statuses(records.of(name).worksheet).items() if x.is_draft}
+    for x in submissions:
+        if x.folder_id and worksheet_id(x.person, name) in drafts:
+            x.remarks.append("Moodle has this as a draft, which the student has not submitted.")
 
 
 def _submission(

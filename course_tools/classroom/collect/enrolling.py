@@ -8,7 +8,7 @@ from ...exercises.student import normal_id
 from ...wording import listed
 from ..course.people import Identity, People, Person, distinct
 from . import matching
-from .lms import scoped, worksheet_id
+from .lms import scoped
 from .lms.roster import Roster
 from .lms.uploads import GROUP, File
 from .matching import GENERAL, By, Fit
@@ -26,8 +26,8 @@ def enrol(records: Records, name: str, roster: Roster, download: Sequence[File])
         intake.worksheet, intake.late = roster.worksheet, roster.late
     if owner == name and roster.groups:
         groups = intake.teams[GROUP] = {}
-        for person in students:
-            if group := roster.groups.get(worksheet_id(person, name)):
+        for row, person in zip(roster.students, students, strict=True):
+            if group := roster.groups.get(row.row):
                 groups.setdefault(group, []).append(person.id)
     gone = sorted(x.id for x in before if not (records.people.filed_as(x.id) or x).on_roster)
     return roster.warnings + [f"This roster drops {listed(gone)} from the class."] * bool(gone)

@@ -1,14 +1,16 @@
 """Filing a download: each attempt under its owner, and what is nobody's in unmatched/."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 
 from ...errors import CourseError
 from ...wording import listed
 from ..course import Course
+from ..course.people import names_differ
 from .attempts import earlier_attempts, newest_attempt
 from .files import download_digest, files_in
 from .folders import Context, read_names
+from .lms import statuses, worksheet_id
 from .lms.uploads import GROUP, File
 from .owners import Bundle, filed_under, with_owners
 from .records import Intake, Records
@@ -66,7 +68,37 @@ def file_download(
             stage(course, name, arrival, intake, batch)
         elif arrival.draft:
             keep_earlier(course, name, arrival.student, files_in(arrival.draft))
-    return warnings + _file_strays(course, name, strays, bundles, intake)
+    tie_times(records, name, {x.student for x in arrivals})
+    return warnings + _seem_groups(bundles) + _file_strays(course, name, strays, bundles, intake)
+
+
+def tie_times(records: Records, name: str, downloaded: Collection[str] = ()) -> None:
+    """Note which attempt each time in the worksheet is for: the first that is seen with it.
+
+    An attempt that has a time gets a new one only if it has just been `downloaded` again.
+    """
+    intake = records.of(name)
+    found = statuses(intake.worksheet)
+    for student, receipt in intake.receipts.items():
+        person, timed = records.people.filed_as(student), intake.timed.get(student, {})
+        status = person and found.get(worksheet_id(person, name))
+        if (
+            status
+            and status.time
+            and (student in downloaded or receipt.digest not in timed.values())
+        ):
+            intake.timed[student] = {status.time: receipt.digest} | timed
+
+
+def _seem_groups(bundles: Sequence[Bundle]) -> list[str]:
+    """Canvas gives a group's file the group's name, and one member's id."""
+    named = [(x.sender[2], x.owners[0]) for x in bundles if x.sender[0] == "canvas" and x.owners]
+    others = sum(person.on_roster and names_differ(name, person.name) for name, person in named)
+    words = (
+        "The files' names are not the students'. If this is group work, give Canvas's export of "
+        "the groups as --roster with the download, so that every member gets the mark."
+    )
+    return [words] * (2 * others > len(named))
 
 
 def _unpack(course: Course, name: str, bundle: Bundle, intake: Intake) -> list[Arrival]:

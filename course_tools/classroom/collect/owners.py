@@ -58,7 +58,10 @@ def with_owners(uploads: Sequence[Upload], records: Records, name: str) -> list[
     for bundle in bundles:
         kind, key, label = bundle.sender
         if kind == GROUP:
-            bundle.owners = team_of(people, intake, bundle.sender)
+            members, ids = team_of(people, intake, bundle.sender), bundle.uploads[0].other_ids
+            # Canvas names one member. If the roster has them elsewhere, it has other groups.
+            is_borne_out = all(any(pair in x.ids.items() for x in members) for pair in ids)
+            bundle.owners = members if is_borne_out else []
         elif kind == TEAM:
             intake.teams.setdefault(kind, {})[key] = [person.id for person in bundle.owners]
         if len(bundle.owners) + len(bundle.doubts) < max(1, len(bundle.identities)):
@@ -85,6 +88,8 @@ def doubt_about(records: Records, name: str, person: Person, filed: Sequence[str
     intake, people = records.of(name), records.people
     receipt, folders = intake.receipts.get(filed[0]), [f"submitted/{x}/{name}" for x in filed]
     if receipt and (sender := receipt.source) and not _is_from(people, intake, person, sender):
+        if sender[0] == "canvas" and _is_a_groups(intake, sender):
+            return f"This work came from the group {sender[2]}. Grade the download again."
         return (
             f"This work came from {sender[2] or sender[1]}, which no longer means this student "
             f"alone. Delete {folders[0]}, and grade the download again."
@@ -108,10 +113,13 @@ def _is_from(people: People, intake: Intake, person: Person, sender: Sender) -> 
     if kind in intake.teams:
         return person in team_of(people, intake, sender)
     if kind not in matching.GENERAL:
-        is_group = folded(name) in map(folded, intake.teams.get(GROUP, ()))
-        return person.ids.get(kind) == key and not is_group
+        return person.ids.get(kind) == key and not _is_a_groups(intake, sender)
     found = matching.fit(people, Identity({kind: key}, name))
     return found.person is person or (key in person.aliases and found.by >= matching.By.NAME)
+
+
+def _is_a_groups(intake: Intake, sender: Sender) -> bool:
+    return folded(sender[2]) in map(folded, intake.teams.get(GROUP, ()))
 
 
 def _may_be(person: Person, other: Person) -> bool:

@@ -122,7 +122,9 @@ def _from_format_2(data: dict[str, Any]) -> None:
             intake["worksheet"]["lms"] = "Moodle"
         for folder_id, receipt in intake["receipts"].items():
             kind, user, _ = receipt["source"] or ("canvas", users.get(folder_id), "")
-            is_known = kind == "canvas" and user and receipt["serial"]
+            is_known = (
+                kind.partition("/")[0] in ("canvas", "anonymous") and user and receipt["serial"]
+            )
             receipt["reply_to"] = f"{user}_{receipt['serial']}" if is_known else ""
 
 

@@ -41,7 +41,6 @@ class Grades:
     row: str = ""
     marks: dict[str, Mark] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
-    seconds_late: float = 0
     out_of: dict[str, float] = field(default_factory=dict)
 
     def mark(self, cell: str) -> Mark:
@@ -55,8 +54,7 @@ def cell_key(notebooks: Sized, notebook: str, cell: str) -> str:
 
 def read_grades(book: api.Gradebook, name: str, only: str = "") -> dict[str, Grades]:
     """Every student's by their id, or only this one's."""
-    rows = timings(book, name, only)
-    found = {x: Grades(row.id, seconds_late=row.total_seconds_late) for x, row in rows.items()}
+    found = {x: Grades(row.id) for x, row in timings(book, name, only).items()}
     scores = api.Grade.auto_score, api.Grade.manual_score, api.Grade.extra_credit
     cells = _by_cell(book, name, only, *scores, api.Grade.max_score)
     for (student, cell), (*mark, most) in cells.items():

@@ -37,6 +37,11 @@ def readings(path: Path, kind: str) -> Iterator[Rows]:
             continue
 
 
+def plain_signs(text: str) -> str:
+    """With ordinary brackets, colons and spaces for the wide ones of Chinese and Japanese."""
+    return unicodedata.normalize("NFKC", text)
+
+
 def plain_id(cell: str) -> str:
     """An id without what a spreadsheet or Brightspace puts round it: ="007", '007, #007, 7.0."""
     value = re.sub(r'^="(.*)"$', r"\1", cell).lstrip("'#").strip()

@@ -1,14 +1,19 @@
 """What goes back to the LMS in use: its grade sheet, and feedback in bulk."""
 
+import re
 from collections.abc import Mapping, Sequence
+from html import escape
 
 from ...content.files import zipped
 from ..collect.lms import DESTINATIONS, USUAL, Destination, destination
 from ..collect.lms.columns import EXCUSED, choose
 from ..collect.lms.sheets import Feedback, Marked, Outcome
+from ..collect.lms.uploads import GROUP
 from ..collect.records import Intake, Receipt, Records
 from ..submission import Submission
 from .grades import as_csv
+
+_NAME = re.compile(r"(?<=>Feedback for )[^<]*")
 
 
 def _sheet_name(lms: Destination) -> str:
@@ -31,7 +36,8 @@ def lms_files(
 ) -> tuple[dict[str, str | bytes], list[str]]:
     """The files by name, and what to know before uploading. `pages` is feedback by folder id."""
     intake = records.of(name)
-    outcomes = [_outcome(x, intake, pages) for x in submissions]
+    shared = _group_pages(intake, pages)
+    outcomes = [_outcome(x, intake, pages, shared) for x in submissions]
     exports = {x.lms: x for x in (records.export, intake.worksheet) if x}
     marked = {
         lms: Marked(
@@ -68,12 +74,24 @@ def excused(name: str, records: Records) -> set[str]:
     return {people[0].id for people in found if len(people) == 1}
 
 
-def _outcome(student: Submission, intake: Intake, pages: Mapping[str, str]) -> Outcome:
+def _group_pages(intake: Intake, pages: Mapping[str, str]) -> dict[str, str]:
+    """By its name, the page of each group whose members' pages differ only in whom they are for."""
+    found: dict[str, set[str]] = {}
+    for student, receipt in intake.receipts.items():
+        if student in pages and receipt.source and receipt.source[0] == GROUP:
+            group = receipt.source[1]
+            found.setdefault(group, set()).add(escape(group).join(_NAME.split(pages[student], 1)))
+    return {group: versions.pop() for group, versions in found.items() if len(versions) == 1}
+
+
+def _outcome(
+    student: Submission, intake: Intake, pages: Mapping[str, str], shared: Mapping[str, str]
+) -> Outcome:
     filed = student.folder_id or ""
     receipt = intake.receipts.get(filed, Receipt(""))
-    came_by = receipt.source[0] if receipt.source else ""
-    page = pages.get(filed, "")
-    return Outcome(student.person, bool(filed), student.score, page, came_by, receipt.reply_to)
+    came_by, sender, _ = receipt.source or ("", "", "")
+    sent = pages.get(filed, ""), came_by, receipt.reply_to, shared.get(sender, "")
+    return Outcome(student.person, bool(filed), student.score, *sent)
 
 
 def _left_out(feedback: Sequence[Feedback], file: str) -> list[str]:

@@ -5,16 +5,20 @@ the roster's headings for its own ids. One that takes marks back is also a `Dest
 The rest of the grader knows no LMS: it asks the functions below.
 """
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Protocol
 
 from ....wording import listed
-from ...course.people import Identity, Person
+from ...course.people import Identity, Person, folded
 from . import blackboard, brightspace, canvas, gradescope, moodle
 from .columns import Column
+from .dates import read_time as read_time
+from .moodle import Status as Status
+from .moodle import statuses as statuses
 from .sheets import Export, Feedback, Marked, Sheet
-from .uploads import TEAM, File, IsKnown, Upload
+from .uploads import GROUP, TEAM, File, IsKnown, Upload
 
 
 class Destination(Protocol):
@@ -65,7 +69,29 @@ def read_download(
     )
     index = indexes.get(uploads[0].kind) if uploads else None
     rest = [file for file in files if id(file) not in taken and file.path[-1] != index]
-    return moodle.in_groups(uploads, groups), rest
+    return _in_groups(uploads, groups), rest
+
+
+def _in_groups(found: Sequence[Upload], groups: Collection[str]) -> list[Upload]:
+    """Group work has the group's name, with Moodle's number for it or one member's Canvas id.
+
+    Work whose name fits two groups, or that shares it with other work, gets no group's name as key.
+    """
+    numbers = Counter(name for name, _ in {(folded(x.name), x.key) for x in found})
+    named: dict[str, list[str]] = {}
+    for group in groups:
+        named.setdefault(folded(group), []).append(group)
+    result = []
+    for x in found:
+        if x.kind in ("moodle", "canvas") and (fitting := named.get(folded(x.name))):
+            is_certain = len(fitting) == 1 and numbers[folded(x.name)] == 1
+            key = fitting[0] if is_certain else f"{x.name}_{x.key}"
+            if x.kind == "moodle":
+                x = replace(x, kind=GROUP, key=key, reply_to=x.key)
+            else:
+                x = replace(x, kind=GROUP, key=key, other_ids=(("canvas", x.key),))
+        result.append(x)
+    return result
 
 
 def has_lms_name(file: File) -> bool:
@@ -75,7 +101,7 @@ def has_lms_name(file: File) -> bool:
 
 def as_sent(uploads: Sequence[Upload], notebooks: Sequence[str]) -> list[Upload]:
     """One student's files, without what the LMS has done to tell their attempts apart."""
-    is_canvas = uploads[0].kind in ("canvas", "anonymous")
+    is_canvas = any(x.serial for x in uploads)
     return canvas.as_sent(uploads, notebooks) if is_canvas else list(uploads)
 
 

@@ -8,6 +8,7 @@ from ....errors import CourseError
 from ....reading.file_formats import decode
 from ....wording import listed
 from ...course.people import folded
+from ...course.tables import plain_signs
 from .columns import Column, choose, grades_for
 from .sheets import Export, Marked, Sheet, Verbatim, as_id
 from .uploads import File, IsKnown, Upload, matching
@@ -15,7 +16,8 @@ from .uploads import File, IsKnown, Upload, matching
 NAME = "Blackboard"
 # Its Grade Center lists students by username, which any roster may do.
 ID_HEADINGS: dict[str, str] = {}
-_NAME = re.compile(r"(?:^|/)([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt$)", re.DOTALL)
+# The word before the time is "attempt", in the site's language.
+_NAME = re.compile(r"(?:^|/)([^/]+?)_[^\d_/]{1,30}_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt$)", re.DOTALL)
 # Hidden, so that the grader does not take it for the student's work.
 _RECEIPT = ".blackboard-receipt.txt"
 # Week 3 [Total Pts: 20 Score] |12345. Older sites leave out the display, or the whole bracket.
@@ -29,8 +31,8 @@ def uploads(files: Sequence[File], is_known: IsKnown) -> list[Upload]:
     names, titles = {}, set()
     for file, found in matches:
         if found[3] is None and file.size < 100_000:
-            first_line = decode(file.read()).partition("\n")[0].strip()
-            receipt = re.fullmatch(r"[^:]{1,30}: *(.{0,200}) \(([^()]+)\)", first_line)
+            first_line = plain_signs(decode(file.read()).partition("\n")[0].strip())
+            receipt = re.fullmatch(r"[^:]{1,30}: *(.{0,200}?) ?\(([^()]+)\)", first_line)
             if receipt and found[1].endswith(f"_{receipt[2]}"):
                 names[receipt[2]] = receipt[1]
                 titles.add(found[1].removesuffix(receipt[2]))

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
 
 from ....wording import score
 from ...course.people import Identity, folded
 from .columns import Column, choose, grades_for
+from .dates import read_time
 from .sheets import Export, Feedback, Marked, Sheet, Verbatim
 from .uploads import File, IsKnown, Upload, matching
 
@@ -25,7 +25,6 @@ _MAX_POINTS = re.compile(r" MaxPoints:(\d+(?:\.\d+|,\d\d?)?)(?!\S)", re.IGNORECA
 _ID_COLUMNS = {"OrgDefinedId": "id", "Username": "login"}
 _END = "End-of-Line Indicator"
 _NO_FOLDER = "their folder is not known until a Brightspace download with their work is graded"
-_MONTHS = "january february march april may june july august september october november december"
 
 
 def uploads(files: Sequence[File], is_known: IsKnown) -> list[Upload]:
@@ -38,28 +37,11 @@ def uploads(files: Sequence[File], is_known: IsKnown) -> list[Upload]:
                 name, ids = both[2], {"folder": both[1]}
             elif re.search(r"\d", both[1]):
                 name, ids = both[2], {"id": both[1]}
-        path, time, more = tuple(found[4].split("/")), _time(found[3]), tuple(ids.items())
+        path, time, more = tuple(found[4].split("/")), read_time(found[3]), tuple(ids.items())
         upload = Upload(file, "brightspace", found[1], path, name, time, other_ids=more)
         # All that Brightspace put before the student's own name for the file, be it a folder or no.
         taken.append(replace(upload, reply_to=found.string[found.start(1) : found.start(4)]))
     return taken
-
-
-def _time(text: str) -> datetime | None:
-    """Brightspace's "Oct 5, 2026 914 PM", whatever the language of this machine."""
-    found = re.fullmatch(r"(.+?),?\s(\d{4})\s(\d{1,2})[:_]?(\d\d)\s?([AP]M)?", text, re.IGNORECASE)
-    day, word = re.search(r"\d+", text), re.search(r"[^\W\d]{3,}", text.lower())
-    months = [k for k, x in enumerate(_MONTHS.split(), 1) if word and x.startswith(word[0])]
-    if not (found and day and months):
-        return None
-    hour = int(found[3])
-    if found[5]:
-        hour = hour % 12 + 12 * (found[5].upper() == "PM")
-    try:
-        date = (int(found[2]), months[0], int(day[0]))
-        return datetime(*date, hour, int(found[4]))
-    except (ValueError, OverflowError):
-        return None
 
 
 def export_key(header: Sequence[str], meanings: Mapping[str, int]) -> str:

@@ -9,8 +9,8 @@ from ....wording import score
 from ...course.people import Identity, Person, folded
 from .columns import Column, choose, grades_for
 from .notebook import as_notebook
-from .sheets import Export, Feedback, Marked, Outcome, Sheet, Verbatim, as_id, points_in
-from .uploads import File, IsKnown, Upload
+from .sheets import Export, Feedback, Marked, Outcome, Sheet, Verbatim, as_id, points_in, to_groups
+from .uploads import GROUP, File, IsKnown, Upload
 
 NAME = "Canvas"
 ID_HEADINGS = {"canvas": "canvasid canvasuserid lmsuserid lmsid"}
@@ -43,7 +43,8 @@ def _readings(file: File) -> list[Upload]:
         return []
     if found := _ANONYMOUS.fullmatch(text):
         serial, late = int(found[3]), bool(found[1])
-        return [Upload(file, "anonymous", found[2], (found[4],), serial=serial, late=late)]
+        upload = Upload(file, "anonymous", found[2], (found[4],), serial=serial, late=late)
+        return [_answerable(upload)]
     readings: dict[int, Upload] = {}
     for found in _IDS.finditer(text):
         if found[4] or found[5] in ("text.html", "link.html"):
@@ -51,11 +52,14 @@ def _readings(file: File) -> list[Upload]:
             upload = Upload(
                 file, "canvas", found[2], path, name, None, int(found[3] or 0), bool(found[1])
             )
-            # Feedback is listed under the name of the file that it answers.
-            if found[3] and path[0].lower().endswith(".ipynb"):
-                upload = replace(upload, reply_to=f"{found[2]}_{found[3]}")
-            readings.setdefault(found.start(2), upload)
+            readings.setdefault(found.start(2), _answerable(upload))
     return list(readings.values())
+
+
+def _answerable(upload: Upload) -> Upload:
+    """Feedback is listed under the name of the file that it answers, so that must be a notebook."""
+    is_notebook = upload.serial and upload.path[0].lower().endswith(".ipynb")
+    return replace(upload, reply_to=f"{upload.key}_{upload.serial}") if is_notebook else upload
 
 
 def as_sent(uploads: Sequence[Upload], expected: Sequence[str]) -> list[Upload]:
@@ -150,7 +154,9 @@ def _cells(cells: Mapping[str, str], header: Sequence[str]) -> list[str]:
 
 
 def feedback(marked: Marked) -> list[Feedback]:
-    return [_feedback(student) for student in marked.scored]
+    alone = [_feedback(x) for x in marked.scored if x.came_by != GROUP]
+    grouped = marked._replace(students=[x for x in marked.students if x.came_by == GROUP])
+    return alone + to_groups(grouped, "group_{}_feedback.ipynb".format, as_notebook)
 
 
 def _feedback(student: Outcome) -> Feedback:
@@ -159,8 +165,9 @@ def _feedback(student: Outcome) -> Feedback:
     if student.reply_to.startswith(f"{person.ids.get('canvas')}_"):
         path = f"student_{student.reply_to}_feedback.ipynb"
         return Feedback(person, path, as_notebook(student.page))
-    if student.came_by.startswith("anonymous/"):
-        return Feedback(person, why_not="the download was anonymous")
-    if student.came_by == "canvas":
+    is_anonymous = student.came_by.startswith("anonymous/")
+    if is_anonymous and student.reply_to:
+        return Feedback(person, f"{student.reply_to}_feedback.ipynb", as_notebook(student.page))
+    if is_anonymous or student.came_by == "canvas":
         return Feedback(person, why_not="Canvas would name it after a file that is no notebook")
     return Feedback(person, why_not="the work is not known to be from a Canvas download")

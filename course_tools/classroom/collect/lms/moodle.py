@@ -1,12 +1,13 @@
 """Moodle: its file names, its grading worksheet as roster and sheet, and its feedback zip."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from typing import NamedTuple
 
 from ....wording import score
 from ...course.people import People, Person, folded, names_differ
+from ...course.tables import plain_signs
 from .columns import Column
 from .sheets import (
     Export,
@@ -18,6 +19,7 @@ from .sheets import (
     points_in,
     scaled,
     scaling_note,
+    to_groups,
 )
 from .uploads import GROUP, File, IsKnown, Upload, matching
 
@@ -25,6 +27,20 @@ NAME = "Moodle"
 ID_HEADINGS = {"moodle": "identifier participant participantid"}
 _NAME = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_[a-z]+(?:_?/|_)(.+)", re.DOTALL)
 _PARTICIPANT = re.compile(r"[^\W\d][^\d]{2,30}(\d+)")
+_DRAFT = re.compile(r"(?i)(draft|entwurf|brouillon|borrador|bozza|concept|rascunho) \(|草稿|下書き")
+_SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
+
+
+class Status(NamedTuple):
+    """What a worksheet says of someone's work. None is for what it has no way to say.
+
+    `time` is as it is written, or "" for no work. An English `text` gives the `delay`.
+    """
+
+    time: str | None
+    text: str = ""
+    delay: timedelta | None = None
+    is_draft: bool = False
 
 
 def id_kind(assignment: str) -> str:
@@ -38,26 +54,6 @@ def uploads(files: Sequence[File], is_known: IsKnown) -> list[Upload]:
         Upload(file, "moodle", x[2], tuple(x[3].split("/")), x[1].removeprefix("Participant"))
         for file, x in matching(_NAME, files)
     ]
-
-
-def in_groups(found: Sequence[Upload], groups: Collection[str]) -> list[Upload]:
-    """Group work has the group's name, and a number that is no participant's.
-
-    Work whose name fits two groups, or that shares it with other work, gets no group's name as key.
-    """
-    numbers = Counter(name for name, _ in {(folded(x.name), x.key) for x in found})
-    named: dict[str, list[str]] = {}
-    for group in groups:
-        named.setdefault(folded(group), []).append(group)
-    result = []
-    for upload in found:
-        fitting = named.get(folded(upload.name), []) if upload.kind == "moodle" else []
-        if len(fitting) == 1 and numbers[folded(upload.name)] == 1:
-            upload = replace(upload, kind=GROUP, key=fitting[0])
-        elif fitting:
-            upload = replace(upload, kind=GROUP, key=f"{upload.name}_{upload.key}")
-        result.append(upload)
-    return result
 
 
 def worksheet_columns(header: list[str], sample: Rows, columns: dict[str, int]) -> dict[str, int]:
@@ -81,11 +77,16 @@ def _is_translated_worksheet(header: list[str], sample: Rows) -> bool:
     """Moodle's headings follow the site's language, but its worksheet keeps its shape."""
     return (
         len(header) >= 8
-        and sum("(" in heading for heading in header) >= 2
+        and len(_date_columns(header)) >= 2
         and not _PARTICIPANT.fullmatch(header[0])
         and all(_PARTICIPANT.fullmatch(row[0]) for row in sample)
         and maximum_column(header, sample) is not None
     )
+
+
+def _date_columns(header: Sequence[str]) -> list[int]:
+    """In every language, Last modified (submission) and Last modified (grade) have brackets."""
+    return [j for j, heading in enumerate(header) if "(" in plain_signs(heading)]
 
 
 def maximum_column(header: list[str], rows: Rows) -> int | None:
@@ -121,6 +122,31 @@ def is_late(status: str) -> bool:
     return bool(re.search(r"\blate\b", status))
 
 
+def statuses(worksheet: Export | None) -> dict[str, Status]:
+    """By the participants' numbers."""
+    if not worksheet:
+        return {}
+    headings, found = [folded(x) for x in worksheet.header], {}
+    maximum = maximum_column(worksheet.header, worksheet.rows) or 0
+    dates = [j for j in _date_columns(worksheet.header) if j > maximum][:-1]
+    dates = [j for j, x in enumerate(headings) if x == "lastmodifiedsubmission"] or dates
+    for key, row in zip(worksheet.keys, worksheet.rows, strict=True):
+        text = row[headings.index("status")] if "status" in headings else ""
+        time = row[dates[0]].strip("- ") if dates else None
+        is_draft = any(_DRAFT.match(plain_signs(cell)) for cell in row[1:maximum])
+        found[key] = Status(time, text, _delay(text), is_draft)
+    return found
+
+
+def _delay(status: str) -> timedelta | None:
+    """As in "Submitted for grading - 1 day 16 hours late - Graded"."""
+    said = "".join(filter(is_late, status.split(" - ")))
+    amounts = re.findall(rf"(\d+) ({'|'.join(_SECONDS)})", said)
+    if not status.startswith("Submitted") or (said and not amounts):
+        return None
+    return timedelta(seconds=sum(int(count) * _SECONDS[unit] for count, unit in amounts))
+
+
 def worksheet_owner(
     name: str, listed: Mapping[str, str], downloaded: Mapping[str, str], people: People
 ) -> str:
@@ -145,6 +171,9 @@ def participant(person: Person, assignment: str) -> str:
 
 
 def feedback(marked: Marked) -> list[Feedback]:
+    """Where groups hand in, Moodle reads every number in the zip as a group's."""
+    if any(x.came_by == GROUP for x in marked.students):
+        return to_groups(marked, "Group_{}_assignsubmission_file_/feedback.html".format)
     return [
         Feedback(x.person, f"Participant_{number}_assignsubmission_file_/feedback.html", x.page)
         if (number := participant(x.person, marked.name))
@@ -179,7 +208,7 @@ def sheet(marked: Marked) -> Sheet:
     out_of = (None if maximum is None else points_in(export.rows[0][maximum])) or most
     by_key = {x.person.ids[kind]: x for x in students if kind in x.person.ids}
     # Comments would be imported too, over newer ones. They follow "Last modified (grade)".
-    dates = [j for j, heading in enumerate(export.header) if "(" in heading and j > column]
+    dates = [j for j in _date_columns(export.header) if j > column]
     last = max(dates, default=len(headings))
     kept = [j for j, x in enumerate(headings) if j <= last and x != "feedbackcomments"]
     rows, warnings, changed = [export.header], [], []
@@ -204,5 +233,10 @@ def sheet(marked: Marked) -> Sheet:
         for x in students
         if x.handed_in and (kind not in x.person.ids or x.person.ids[kind] in by_key)
     ]
+    if dates and "grade" not in headings:
+        warnings.append(
+            "Moodle reads only English dates in a worksheet, and so skips anyone graded before. "
+            "For a second upload, tick the box that allows updating records modified more recently."
+        )
     rows = [[row[j] for j in kept] for row in rows]
     return Sheet(rows, warnings + changes_note(NAME, changed) + scaling_note(NAME, most, out_of))

@@ -23,7 +23,7 @@ _HEADINGS = _LMS_HEADINGS | {
     "first": "firstname first givenname forename vorname prenom",
     "last": "lastname last surname familyname nachname",
     "status": "status",
-    "group": "group gruppe groupe grupo gruppo groep",
+    "group": "group groupname gruppe groupe grupo gruppo groep 小组 群組",
 }
 _MEANING = {word: meaning for meaning, words in _HEADINGS.items() for word in words.split()}
 _KINDS = ("id", "login", "email", *_LMS_HEADINGS)
@@ -33,14 +33,14 @@ _KINDS = ("id", "login", "email", *_LMS_HEADINGS)
 class Roster:
     """It may be the `export` of an LMS's whole gradebook, or one assignment's Moodle `worksheet`.
 
-    `late` holds ids in the worksheet, and `groups` the group of each.
+    `late` holds ids in the worksheet, and `groups` the group named in each row, by its number.
     """
 
     students: list[Identity]
     export: Export | None = None
     worksheet: Export | None = None
     late: list[str] = field(default_factory=list)
-    groups: dict[str, str] = field(default_factory=dict)
+    groups: dict[int, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
     def assignment(self, name: str, download: Sequence[File], people: People) -> str:
@@ -137,8 +137,8 @@ def _roster(table: Rows, start: int, columns: dict[str, int]) -> Roster:
             export.rows.append(row)
             if "moodle" in identity.ids and moodle.is_late(cells.get("status", "")):
                 roster.late.append(identity.ids["moodle"])
-            if "moodle" in identity.ids and cells.get("group"):
-                roster.groups[identity.ids["moodle"]] = cells["group"]
+            if identity.ids.keys() & {"moodle", "canvas"} and cells.get("group"):
+                roster.groups[number] = cells["group"]
     if not roster.students:
         raise CourseError(f"row {start + 1}: there are no students below this header.")
     _drop_shared_ids(roster.students)

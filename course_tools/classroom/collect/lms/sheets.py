@@ -1,7 +1,7 @@
 """What the grade sheets and the feedback of every LMS have in common."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from ....exact import Notation, NumberError
 from ....wording import listed, score
 from ...course.people import Person
 from ...course.tables import Rows
+from .uploads import GROUP
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Outcome(NamedTuple):
     """What an LMS is told of a student. Work that needs attention has no score.
 
     `page` is their feedback. If the work was in a download, `came_by` is the kind of id that it
-    came under, and `reply_to` is as in `Upload`.
+    came under, and `reply_to` is as in `Upload`. `group_page` is one that fits their whole group.
     """
 
     person: Person
@@ -50,6 +51,7 @@ class Outcome(NamedTuple):
     page: str = ""
     came_by: str = ""
     reply_to: str = ""
+    group_page: str = ""
 
 
 class Marked(NamedTuple):
@@ -81,6 +83,21 @@ class Feedback(NamedTuple):
     path: str = ""
     text: str = ""
     why_not: str = ""
+
+
+def to_groups(
+    marked: Marked, path: Callable[[str], str], written: Callable[[str], str] = str
+) -> list[Feedback]:
+    """Every member gets a group's file, so it may hold nothing that is only one member's."""
+    found = []
+    for x in marked.scored:
+        if x.came_by != GROUP or not x.reply_to:
+            found.append(Feedback(x.person, why_not="no download has shown their group's number"))
+        elif not x.group_page:
+            found.append(Feedback(x.person, why_not="their group's members have different pages"))
+        else:
+            found.append(Feedback(x.person, path(x.reply_to), written(x.group_page)))
+    return found
 
 
 def scaled(marks: float, most: float, out_of: float) -> float:
