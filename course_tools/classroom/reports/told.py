@@ -17,7 +17,6 @@ _WAITS_BECAUSE = {
     Code.MISSING_MODULE: "Your code uses a package that the grader does not have.",
     Code.SLOW_CELL: "One of your cells ran out of time.",
     Code.UNREAD: _MISPLACED,
-    Code.BLANK_BESIDE_WORK: _MISPLACED,
     Code.OTHER_NAME: _MISPLACED,
     Code.CELLS_DISAGREE: "Two of your cells give different answers to one part.",
     Code.LATER_BLANK: "A later cell or attempt of yours is blank where an earlier one was not.",
