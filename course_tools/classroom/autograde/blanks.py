@@ -14,6 +14,7 @@ from ...errors import quote
 from ...exercises.answers.plain import Plain
 from ...exercises.marking.marker import Marks
 from ...exercises.notebook import how_to_type
+from ..collect.files import download_digest
 from ..course.markdown import pictures_in
 from ..course.master import Master
 from ..course.results import CellResult
@@ -136,6 +137,8 @@ class Blanks:
             texts.insert(0, "\n".join(run).strip())
         cell.work = "\n\n".join(texts)
         cell.pictures = _pictures(near, files) | pictures_in(NotebookNode(source=cell.work), files)
+        if files:
+            cell.modules = download_digest({x.as_posix(): y.read_bytes() for x, y in files.items()})
         cell.key = to_html(self.checks[cell.name].problem.key())
 
 

@@ -27,7 +27,7 @@ class CellResult:
     `number`, and a `note` that is about no one part. A written answer's `work` is Markdown unless
     `is_code`, and `pictures` holds a data URI for each picture that it shows or draws.
     `printed` is what such code printed, and `asked` the student's copy of a question that was
-    worded otherwise. `modules` is a digest of any .py files that came with the code.
+    worded otherwise. `modules` is a digest of any files on which the answer may rest.
     A problem has a `key`, in HTML, if a marker must look in its `work` for its `open_parts`.
     """
 

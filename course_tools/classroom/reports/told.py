@@ -26,6 +26,8 @@ _WAITS_BECAUSE = {
     Code.OTHER_FILE: "Some of your work may be in another file that you handed in.",
     Code.OTHER_ID: "The id in your notebook is not the one that the course has for you.",
     Code.OTHER_NUMBERS: _NUMBERS,
+    Code.OTHER_ORDER: "Your notebook is an earlier version of this assignment.",
+    Code.OVERFLOW: _AT_OUR_END,
     Code.UNKNOWN_NUMBERS: _NUMBERS,
     Code.WORKED_BEFORE_ID: _NUMBERS,
 }
