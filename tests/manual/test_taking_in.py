@@ -179,6 +179,15 @@ def test_an_edited_workbook_stays_until_its_marks_are_in(course):
     assert path.read_bytes() != edited
 
 
+def test_the_workbook_lists_extra_credit(course):
+    with course.gradebook() as book:
+        book.find_grade("check-1", NAME, NAME, "ann").extra_credit = 0.5
+        book.db.commit()
+    run(course, "grade", NAME)
+    sheet = load_workbook(course.root / "reports" / NAME / "grades.xlsx")["Given by hand"]
+    assert list(sheet.values)[1:] == [("ann", "Student D", "check-1", None, 5, None, 0.5)]
+
+
 def test_whatever_was_edited_is_kept_and_nothing_else_is(course):
     run(course, "term")
     places = [f"reports/{NAME}/{x}" for x in ("grades.csv", "blackboard.csv", "index.html")]

@@ -23,23 +23,8 @@ def course(course):
         path = s.submit(course, student, notebook, NAME)
     path.with_name("by hand.pdf").write_bytes(b"%PDF-1.4 the value")
     run(course, "grade", NAME)
-    alter(course)
-    run(course, "grade", NAME)
     run(course, "mark", NAME, "--out", "out")
     return course
-
-
-def alter(course):
-    from course_tools.classroom.course.results import Result
-    from course_tools.classroom.flags import Code, Flag
-
-    for x in ("ann", "007"):
-        path = course.record(NAME, "results", NAME, f"{x}.json")
-        result = Result.load(path)
-        result.cells[0].key = "<p>colin_1: (1/2, 1/2)</p><p>value_1: 3</p>"
-        result.cells[0].work += "\nColin mixes evenly, for 3" * (x == "ann")
-        result.flags = [Flag(Code.UNREAD, "check-1", "Unread.")]
-        result.save(path)
 
 
 def test_each_student_has_their_own_parts_key_and_files(course):
@@ -59,8 +44,7 @@ def test_each_student_has_their_own_parts_key_and_files(course):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("keys", "scores"), [("1a", ("4", "5")), ("a0", ("5", "4"))])
-def test_one_key_settles_it_and_the_feedback_agrees(browser, axe, course, keys, scores):
+def test_one_key_settles_it_and_the_feedback_agrees(browser, axe, course):
     with opened(browser, PAGE) as page:
         page.locator("[data-choose]").last.click()
         for _ in range(2):
@@ -69,16 +53,14 @@ def test_one_key_settles_it_and_the_feedback_agrees(browser, axe, course, keys, 
                 with page.expect_download() as download:
                     page.get_by_role("link", name="by hand.pdf").click()
                 assert download.value.path().read_bytes() == b"%PDF-1.4 the value"
-            press(page, keys[not is_ann])
+            press(page, "0")
+            assert page.input_value("#score") == ("3" if is_ann else "4")
+            press(page, "1" if is_ann else "a")
             assert axe(page) == []
-            page.screenshot(path=f"/tmp/mk-page{is_ann}.png")
-            page.set_viewport_size({"width": 360, "height": 640})
-            page.screenshot(path=f"/tmp/mk-phone{is_ann}.png", full_page=True)
-            page.set_viewport_size({"width": 1280, "height": 800})
             comment(page, "Use the cell.")
             press(page, "Control+Enter")
         run(course, "grade", NAME, "--marks", save(page))
-    assert (sheet(course)["ann"]["score"], sheet(course)["007"]["score"]) == scores
+    assert (sheet(course)["ann"]["score"], sheet(course)["007"]["score"]) == ("4", "5")
     told = feedback(course, "ann")
     assert "colin_1 (1/1) Right." in told and "No answer" not in told and "Use the cell." in told
-    assert f"value_1 ({int(keys[0] == 'a')}/1)" in told
+    assert "value_1 (0/1)" in told

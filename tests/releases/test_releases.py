@@ -128,7 +128,7 @@ def test_an_acceptance_stands_though_points_change_before_the_first_run(course):
 def test_a_markers_file_from_before_goes_in_and_undoes_no_appeal(tmp_path, monkeypatch, capsys):
     shutil.unpack_archive(Path(__file__).parent / "v2" / "course.zip", tmp_path)
     monkeypatch.chdir(tmp_path)
-    assert main(["grade", NAME, "--marks", "marking/not-yet-taken-in.csv", "--replace"]) == 0
+    assert main(["grade", NAME, "--marks", "marking/not-yet-taken-in.csv"]) == 0
     said = capsys.readouterr().out
     assert "2 applied, 0 already there, 1 not applied" in said and "2 stands" in said
     given = {x[0]: x[3] for x in all_that_counts()[0] if x[1] == "written" and x[3]}
