@@ -135,8 +135,10 @@ def install(extra: str) -> None:
     wanted = ["-e", f".[{extra}]"] if extra else ["-r", "requirements.txt"]
     try:
         step(
-            [str(PYTHON), "-m", "pip", "install", "--no-input", *wanted],
-            "the packages could not be installed; check your connection and run this again",
+            # A package's newest release may need a compiler here, where an earlier one does not.
+            [str(PYTHON), "-m", "pip", "install", "--no-input", "--only-binary=:all:", *wanted],
+            "the packages could not be installed; check your connection and run this again. If "
+            "this Python is only just out, use the one before",
         )
     except SetupError:
         # An extra that cannot be fetched, as when offline, must not cost the working environment.

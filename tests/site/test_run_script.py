@@ -93,6 +93,7 @@ def test_an_interrupted_install_recovers_and_later_starts_skip_it(checkout):
 @pytest.mark.slow
 def test_tools_are_added_only_by_the_command_that_needs_them(checkout):
     assert run(checkout).returncode == 0 and not list(checkout.glob(".venv/**/pytest.py"))
+    (checkout / "pytest-2.tar.gz").write_text("A later release, with no wheel.", encoding="utf-8")
     for installs in (True, False):
         tests = run(checkout, "test", "-k", "morra")
         assert tests.returncode == 5 and tests.stdout.endswith("'-k', 'morra']\n")
