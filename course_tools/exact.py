@@ -22,8 +22,12 @@ _SIMPLE_DENOMINATOR = 10_000
 # Nearly every float32 lies within rounding of some fraction with a four-digit denominator.
 _NARROW_DENOMINATOR = 100
 
-_WIDE = {"＋": "+", "．": ".", "／": "/", "％": "%"}
-_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-") | dict.fromkeys("⁄∕÷", "/") | _WIDE)
+# What Chinese and Japanese keyboards type. Their commas part entries, and are never in a number.
+_WIDE = {k + 0xFEE0: chr(k) for k in range(0x21, 0x7F) if chr(k) != ","} | {ord("。"): "."}
+_WIDE_MINUS = re.compile(r"(?<!\w)ー(?=[\d.])")
+_WIDE_LISTS = str.maketrans({"，": ",", "、": ", ", "､": ", ", "\u3000": " "})
+_WIDE_BRACKETS = str.maketrans("【】「」〔〕｢｣", "[]" * 4)
+_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-") | dict.fromkeys("⁄∕÷", "/"))
 _PLAIN = re.compile(r"(-?\d+)(?:\.(\d+))?")
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
 _UNSIGNED = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?"
@@ -159,9 +163,22 @@ def _from_decimal(text: str) -> Fraction:
     return Fraction(Decimal(text.replace(" ", "")))
 
 
+def narrow(text: str) -> str:
+    """A list or a table, with full-width digits, signs, brackets and commas as the usual ones.
+
+    >>> narrow("【ー１／２、０。５】")
+    '[-1/2, 0.5]'
+    """
+    return _narrow_number(text.translate(_WIDE_LISTS).translate(_WIDE_BRACKETS))
+
+
+def _narrow_number(text: str) -> str:
+    return text if text.isascii() else _WIDE_MINUS.sub("-", text.translate(_WIDE))
+
+
 def _bare(text: str) -> str:
     """A number without its currency sign, or the spaces between its thousands."""
-    text = text.strip()
+    text = _narrow_number(text.strip())
     text = _CURRENCY.sub(lambda match: match[1] or "", text) if len(text) < 60 else text
     return re.sub(f"[{_SPACES}]", "", text) if _SPACED.fullmatch(text) else text
 

@@ -24,6 +24,7 @@ from .collect.files import sent_files
 from .collect.records import Records
 from .course import Course, Coursework
 from .course.gradebook import timings
+from .course.handout import Handout
 from .flags import Ungradable
 from .grade import keep_hand_marks, scores_on_file
 from .reports.feedback import feedback_page, write_exchange_files
@@ -46,6 +47,18 @@ def _records(course: Course) -> Records:
     return Records.load(course.root)
 
 
+def _remove_held_back(course: Course, name: str, folder: Path) -> Handout:
+    """nbgrader copies every file beside a source notebook into the folders that students get."""
+    source, handout = course.folder("source", ".", name), course.handout(name)
+    for place in sorted((x.relative_to(source) for x in source.rglob("*")), reverse=True):
+        copy = folder / place
+        if copy.is_dir() and not any(copy.iterdir()):
+            copy.rmdir()
+        elif copy.is_file() and place not in handout.files and copy.suffix != ".ipynb":
+            copy.unlink()
+    return handout
+
+
 class CheckedSource(NotebookExporter):
     """Refuses an unsound source, and lets out only the files that are meant for students.
 
@@ -66,14 +79,8 @@ class CheckedSource(NotebookExporter):
 
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         name, directory = resources["nbgrader"]["assignment"], self.directory
-        source, handout = Path(filename).parent, _course(self).handout(name)
         release = Path(directory.format_path(directory.release_directory, ".", name))
-        for place in sorted((x.relative_to(source) for x in source.rglob("*")), reverse=True):
-            copy = release / place
-            if copy.is_dir() and not any(copy.iterdir()):
-                copy.rmdir()
-            elif copy.is_file() and place not in handout.files and copy.suffix != ".ipynb":
-                copy.unlink()
+        handout = _remove_held_back(_course(self), name, release)
         for place, reason in handout.held_back.items():
             self.log.warning("Held back %s: %s.", place, reason)
         return super().from_filename(filename, resources, **options)
@@ -119,8 +126,10 @@ class FeedbackPage(NotebookExporter):
         course, names = _course(self), resources["nbgrader"]
         work = Coursework(course, names["assignment"])
         (submission,) = scores_on_file(work, _records(course), names["student"]).submissions
+        folder = work.folder("feedback", names["student"])
+        _remove_held_back(course, work.name, folder)
         # nbgrader has just emptied the folder, and Release Feedback needs more than the page.
-        write_exchange_files(*(work.folder(x, names["student"]) for x in ("feedback", "submitted")))
+        write_exchange_files(folder, work.folder("submitted", names["student"]))
         page = feedback_page(work, submission)
         return page, resources | {"output_extension": self.file_extension}
 

@@ -73,9 +73,9 @@ def _edition(folder: Path, root: Path, out: Path) -> tuple[Edition, str, dict[st
         raise CourseError("Not every assignment could be built, so the site was not written.")
     held_back, files = unopened(course), {}
     for name in (x for x in course.plan.assignments if x not in held_back):
-        places = [*course.handout(name).files, *(Path(x.path.name) for x in course.masters(name))]
-        copies = {x.as_posix(): release / name / x for x in sorted(places)}
-        files[name] = {x: path.read_bytes() for x, path in copies.items() if path.exists()}
+        paths = {Path(x.path.name): release / name / x.path.name for x in course.masters(name)}
+        paths |= course.handout(name).files
+        files[name] = {x.as_posix(): path.read_bytes() for x, path in sorted(paths.items())}
     return edition_of(course.plan, root, source, files), course.plan.url, held_back
 
 

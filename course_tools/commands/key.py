@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     from ..classroom.assign.exams.formats import write_exam
     from ..classroom.assign.exams.from_notebook import exam_paper
     from ..classroom.assign.exams.model import Exam
-    from ..classroom.assign.release import refuse_release
+    from ..classroom.assign.release import refuse_public_folder
     from ..classroom.course import Course, Coursework
     from ..classroom.course.gradebook import enrolled
     from ..display import Heading, Passage
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         ids = {f"Student {x}": typed.get(x, x) for x in students}
     papers = {label: exam_paper(master, x) for label, x in ids.items()}
     if args.out:
-        refuse_release(Path(args.out), course)
+        refuse_public_folder(Path(args.out), course)
         exam = Exam(assignment_title(course, args.name), papers, notes=notes_on(master))
         print(*write_exam(exam, with_key={Path(args.out): True}), sep="\n")
         return 0

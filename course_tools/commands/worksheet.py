@@ -1,6 +1,7 @@
 """`course-tools worksheet`: an exam or a quiz in several versions, and its key."""
 
 import argparse
+import secrets
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
         help="an exercise, as listed by `course-tools exercises`; with --course, or an assignment",
     )
     parser.add_argument("--versions", type=int, default=1, metavar="N", help="how many (default 1)")
-    parser.add_argument("--seed", default="0", metavar="S", help="another seed gives other numbers")
+    parser.add_argument("--seed", metavar="S", help="another seed gives other numbers")
     parser.add_argument("--title", metavar="T", help="the heading (default: the assignment's)")
     parser.add_argument(
         "--instructions", metavar="TEXT", help="Markdown, in place of those in course.yml"
@@ -44,7 +45,7 @@ def add_to(commands: argparse._SubParsersAction) -> None:
 def run(args: argparse.Namespace) -> int:
     from ..classroom.assign.exams.choosing import set_exam
     from ..classroom.assign.exams.formats import write_exam
-    from ..classroom.assign.release import refuse_release
+    from ..classroom.assign.release import refuse_public_folder
     from ..classroom.course import Course
 
     if not 1 <= args.versions <= _MOST_VERSIONS:
@@ -53,12 +54,18 @@ def run(args: argparse.Namespace) -> int:
         raise CourseError(f"A worksheet takes at most {_MOST_NAMES} names.")
     labels = [f"Version {letter(k)}" for k in range(args.versions)]
     course = None if args.course is None else Course(args.course)
-    refuse_release(Path(args.out), course)
-    exam = set_exam(args.names, labels, args.seed, course)
+    refuse_public_folder(Path(args.out), course)
+    # With no course's secret, anyone could print the key from the same seed.
+    seed = args.seed or ("0" if course else secrets.token_hex(8))
+    exam = set_exam(args.names, labels, seed, course)
     if args.title is not None:
         exam = replace(exam, title=args.title)
     if args.instructions is not None:
         exam = replace(exam, instructions=args.instructions)
     sheet, key = (Path(args.out, f"{name}.{args.format}") for name in ("worksheet", "key"))
     print(*write_exam(exam, with_key={sheet: False, key: True}), sep="\n")
+    if not (course or args.seed):
+        print(f"To print this exam again, add --seed {seed} and keep that from students.")
+    elif not course:
+        print("Anyone who guesses --seed can print this key. Without it, the seed is random.")
     return 0

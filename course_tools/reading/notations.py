@@ -3,6 +3,7 @@
 import re
 
 from ..errors import GameError
+from ..exact import narrow
 from .brackets import bracketed_rows
 from .cells import is_number
 from .delimited import delimited_rows, split_loosely
@@ -13,6 +14,7 @@ from .rows import RawTable, Row, numbered
 from .tables import table_readings
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_NAMES_OR_CELLS = re.compile(r"[^\W\d]|[\t|]")
 _FENCE = re.compile(r"^ {0,8}(?:```|~~~)[\w-]* *$", re.MULTILINE)
 _INLINE_MATHS = re.compile(r"\\\((.{1,80}?)\\\)")
 _ENVIRONMENT = re.compile(r"\\begin\{(array|tabular|[pbBvV]?matrix|smallmatrix)\*?\}")
@@ -31,6 +33,9 @@ def parse(text: str, shape: Shape | None, *, typed: bool) -> Readings:
     if "\begin" in text or "\frac" in text:
         raise GameError('Python has changed the backslashes of this LaTeX. Write it as r"...".')
     text = _FENCE.sub("", text)
+    # In a spreadsheet's cells, or among names, a full-width comma or bracket may part nothing.
+    if typed and not text.isascii() and not _NAMES_OR_CELLS.search(plain := narrow(text)):
+        text = plain
     if re.match(r"\s*NFG\s+\d", text):
         return Readings(read_nfg(text))
     if re.match(r"\s*EFG\s+\d", text):

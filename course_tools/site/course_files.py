@@ -9,14 +9,15 @@ from jupyter_server.serverapp import ServerApp
 from nbgrader.server_extensions.formgrader.handlers import SubmissionFilesHandler
 from tornado.web import authenticated
 
-_NO_SCRIPTS = "frame-ancestors 'self'; sandbox allow-downloads"
+# Without its origin, a page's links would carry no login cookie inside JupyterLab's frame.
+_NO_SCRIPTS = "frame-ancestors 'self'; sandbox allow-downloads allow-same-origin"
 
 
 class CourseFiles(AuthenticatedFileHandler):
     content_security_policy = _NO_SCRIPTS
 
     def check_referer(self) -> bool:
-        """A sandboxed page sends no Referer, for which Jupyter would refuse each of its links.
+        """Jupyter would refuse a link or a typed address that comes with no Referer.
 
         The check stops other sites from reading a file, which following a link cannot do.
         """

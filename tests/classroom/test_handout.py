@@ -129,6 +129,11 @@ def test_stock_nbgrader_holds_back_the_same_files(root):
     put(root / "source/test", {"my notes.md": "", "a/b.bak": source, ".swp": source, "c.txt": ""})
     s.nbgrader(Course(root), "generate_assignment", "test", "--force")
     assert {x.name for x in root.glob("release/test/*")} == {"test.ipynb", "my notes.md"}
+    s.submit(Course(root), "ann", s.blank(Course(root), "test"), "test")
+    for step in ("autograde", "generate_feedback"):
+        s.nbgrader(Course(root), step, "test")
+    sent = {x.name for x in root.glob("feedback/ann/test/*")}
+    assert sent == {"test.html", "my notes.md", "timestamp.txt", "submission_secret.txt"}
 
 
 def test_a_picture_pasted_into_a_scheme_stays_behind(root, build):
@@ -179,11 +184,23 @@ def test_what_sealing_cannot_take_out_stops_the_build(root, build):
         "key test --out source/../release/new/key.html",
         "worksheet test --course . --out release/test",
         "worksheet oddments --out release",
+        "key test --out site/book/key.html",
     ],
 )
-def test_no_key_is_written_in_the_release(root, words, capsys):
+def test_no_key_is_written_in_the_release_or_a_site(root, words, capsys):
+    put(root / "site", {".buildinfo": "", "book/index.html": ""})
     assert main(words.split()) == 1 and "which goes to students" in capsys.readouterr().err
     assert [x.name for x in root.glob("release/**/*.*")] == ["test.ipynb"]
+
+
+def test_an_exam_with_no_course_or_seed_cannot_be_guessed_but_can_be_printed_again(root, capsys):
+    def sheet(*options):
+        assert main(["worksheet", "oddments", "--versions=5", "--out=quiz", *options]) == 0
+        return (root / "quiz/worksheet.html").read_bytes()
+
+    first = sheet()
+    seed = capsys.readouterr().out.partition("--seed ")[2].split()[0]
+    assert sheet() != first == sheet("--seed", seed)
 
 
 @pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago", ""])

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from course_tools import Game, exercise
 from course_tools.errors import GameError
 from course_tools.exercises import Choice, Choices, Grid, Number, Numbers, Part
+from course_tools.exercises.answers.forms import AnyMix
 from course_tools.exercises.answers.plain import Unreadable, to_plain
 from course_tools.reading import read_text
 
@@ -30,6 +31,58 @@ FORMS = [
 
 def read(form, answer):
     return form.read(json.loads(json.dumps(to_plain(answer))))
+
+
+@pytest.mark.parametrize(
+    ("form", "answer", "value"),
+    [
+        *(
+            (Number(), x, F(-1, 2))
+            for x in ("－１／２", "ー０．５", "-0。5", "－５０％　", "－５ｅ－１")
+        ),
+        *(
+            (form, x, (F(7, 12), F(5, 12)))
+            for form in (Numbers("AB", mix=True), AnyMix())
+            for x in (
+                "7/12，5/12",
+                "（7/12, 5/12）",
+                "【７／１２、５／１２】",
+                "［7，5］／１２",
+                "7/12　5/12",
+            )
+        ),
+        (AnyMix(), "０,１", (0, 1)),
+        (Numbers("AB"), ["１", "ー２"], (1, -2)),
+        (Numbers("AB"), "0,5， 1,5", (F(1, 2), F(3, 2))),
+        (Numbers("AB", mix=True), "Ｂ", (0, 1)),
+        *(
+            (Grid("AB", "AB"), x, ((7, 2), (-1, 6)))
+            for x in (
+                "［［７，２］，［－１，６］］",
+                "7、2；ー1、6",
+                "７　２\n－１　６",
+                ["7，2", "-1、6"],
+            )
+        ),
+        (Choice(["(1,2)", "(2,1)"]), "（２，１）", "(2,1)"),
+        (Choice(["コーヒー", "コヒ"]), "「コーヒー」", "コーヒー"),
+        (Choices(["row A", "row B", "row C"]), "ｒｏｗ　Ａ、row C。", ("row A", "row C")),
+    ],
+)
+def test_a_chinese_or_japanese_keyboard_is_read(form, answer, value):
+    assert read(form, answer) == value
+
+
+@pytest.mark.parametrize("answer", ["7、12", "7，12", "１，２００", "1・2"])
+@pytest.mark.parametrize("form", [Number(), Numbers("A"), Grid("A", "A")])
+def test_a_full_width_comma_is_never_part_of_a_number(form, answer):
+    with pytest.raises(Unreadable):
+        read(form, answer)
+
+
+def test_full_width_signs_in_names_stay_as_they_were_typed():
+    game = read_text("計画\t雨（強）\t晴、曇\n米\t７\t２\n麦\tー１\t６")
+    assert game.payoffs == ((7, 2), (-1, 6)) and game.cols == ("雨（強）", "晴、曇")
 
 
 @pytest.mark.parametrize(

@@ -59,21 +59,21 @@ assignments:
     problems: [{{family: smuggler}}, {{family: upper-envelope}}]
   survey:
     title: Two parts and a file
-  quince-final:
+  damson-final:
     sealed: true
-    problems: [{{family: smuggler}}, {{written: Quince question, scheme: [Quince-scheme]}}]
-  quince-resit:
+    problems: [{{family: smuggler}}, {{written: Damson question, scheme: [Damson-scheme]}}]
+  damson-resit:
     sealed: true
     opens: 2199-03-10
     problems: [{{family: smuggler}}]
-  quince-week:
-    title: Quince title
+  damson-week:
+    title: Damson title
     opens: 2199-03-10
     due: 2199-03-17
-    files: [quince.txt]
-    problems: [{{written: Quince question}}]
+    files: [damson.txt]
+    problems: [{{written: Damson question}}]
 """
-UNOPENED = ("quince-final", "quince-resit", "quince-week")
+UNOPENED = ("damson-final", "damson-resit", "damson-week")
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +86,7 @@ def course(tmp_path_factory):
         notebook = new_notebook(cells=[new_code_cell("print(open('data.txt').read())"), WRITTEN])
         notebook.metadata = s.load(root / "source/oddments/oddments.ipynb")["metadata"]
         write_atomic(root / f"source/survey/{part}.ipynb", nbformat.writes(notebook))
-    write_atomic(root / "source/quince-week/quince.txt", "Quince data")
+    write_atomic(root / "source/damson-week/damson.txt", "Damson data")
     assert main(["build", "--course", str(root)]) == 0
     test = root / "source/test-1"
     assert main(["key", "test-1", "--course", str(root), "--out", str(test / "key.html")]) == 0
@@ -94,9 +94,9 @@ def course(tmp_path_factory):
     shutil.make_archive(root / "release/test-1/all", "zip", root / "source")
     # An earlier site had an assignment that has since been put off.
     earlier = cache_folder() / f"book-{'0' * 16}"
-    for place in (".buildinfo", "book/index.html", "notebooks/quince-week.ipynb"):
-        write_atomic(earlier / place, "Quince title")
-    write_atomic(earlier / "assignments.html", '<section id="assignment-quince-week">')
+    for place in (".buildinfo", "book/index.html", "notebooks/damson-week.ipynb"):
+        write_atomic(earlier / place, "Damson title")
+    write_atomic(earlier / "assignments.html", '<section id="assignment-damson-week">')
     copy_site(earlier, root.parent / "site")
     assert main(["book", "--course", str(root), "--out", str(root.parent / "site")]) == 0
     return Course(root)
@@ -210,16 +210,16 @@ def test_no_byte_of_the_release_or_the_site_gives_away_a_solution_scheme_or_seed
     answers = re.findall(r"(?:rose|colin)_\d = \[.{8,}?\]", sources)
     assert len(seeds) == 4 and secret and course.settings.trial_seed and stock_scheme and answers
     private = [*seeds, secret, course.settings.trial_seed, *SCHEME[:2], *stock_scheme]
-    private += ["Quince-scheme", "8 October 2027", ": answer key", "BEGIN MARK", "BEGIN HIDDEN"]
+    private += ["Damson-scheme", "8 October 2027", ": answer key", "BEGIN MARK", "BEGIN HIDDEN"]
     private += ["BEGIN SOLUTION"]
     release = course.root / "release"
     found, searched = found_in(release, private)
-    assert found == [] and "quince-final/quince-final.ipynb/base64/packed" in searched
-    for name in ("test-1", "quince-final", "quince-resit"):
+    assert found == [] and "damson-final/damson-final.ipynb/base64/packed" in searched
+    for name in ("test-1", "damson-final", "damson-resit"):
         assert found_in(release / name, [*answers, "upper-envelope", "seed="])[0] == []
-    unopened = ["quince", "Quince", "17 March 2199"]
+    unopened = ["damson", "Damson", "17 March 2199"]
     assert {x for x, _ in found_in(release, unopened)[0]} == set(unopened)
     found, searched = found_in(course.root.parent / "site", private + unopened)
     assert found == [] and "lite/files/test-1.ipynb/base64/packed" in searched
     assert "course_tools-0-py3-none-any.whl/course_tools/game.py" in searched
-    assert list(cache_folder().glob("*/notebooks/quince*")) == []
+    assert list(cache_folder().glob("*/notebooks/damson*")) == []

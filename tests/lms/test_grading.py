@@ -12,6 +12,7 @@ from datetime import datetime
 
 import pytest
 from filelock import FileLock
+from nbgrader.apps import NbGraderAPI
 from nbgrader.utils import notebook_hash
 
 from course_tools.classroom.course import Course
@@ -238,6 +239,10 @@ def test_the_exchange_carries_work_in_and_feedback_out(course, work, tmp_path, s
     grade_class(course, "oddments")
     [(student_id, row)] = sheet(course).items()
     assert (row["status"], float(row["score"])) == ("graded", automatic)
+    # As the formgrader's Generate Feedback does, which empties each student's folder first.
+    assert NbGraderAPI(course.directory, config=course.config).generate_feedback("oddments")[
+        "success"
+    ]
     nbgrader("release_feedback", "oddments")
     secret = course.folder("submitted", student_id, "oddments") / "submission_secret.txt"
     name = notebook_hash(secret=secret.read_text(encoding="utf-8"), notebook_id="oddments")

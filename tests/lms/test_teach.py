@@ -91,6 +91,16 @@ def test_the_report_the_panel_and_the_formgrader_in_jupyterlab(taught, page, she
     assert float(sheet(taught.course)["ann"]["score"]) == before + 2.5
 
 
+def test_one_link_leads_to_another_in_jupyterlab_with_no_login(taught, page):
+    assert main(["term", "--course", str(taught.course.root)]) == 0
+    page.goto(taught.addresses["JupyterLab"].replace("/lab?", "/lab/tree/reports/term.html?"))
+    viewer = page.frame_locator(".jp-HTMLViewer iframe")
+    viewer.get_by_role("link", name="oddments").first.click()
+    viewer.get_by_role("link", name="grades.csv").wait_for()
+    viewer.get_by_role("link", name="ann").first.click()
+    viewer.get_by_text("Feedback for ann").wait_for()
+
+
 def test_the_printed_addresses_work_in_a_tab_of_their_own(taught, page):
     page.goto(taught.addresses["Report on oddments"])
     with page.expect_download() as download:

@@ -122,7 +122,7 @@ def _summary(course: Course, name: str, planned: Planned) -> str:
     work = Coursework(course, name)
     facts = [counted(len(work.questions), "question"), counted(work.most, "mark")]
     facts += ["sealed"] * planned.sealed + [f"due {when(x)}" for x in [planned.due] if x]
-    start = f" on {when(planned.opens)}" if planned.opens else ""
+    start = f" from {when(planned.opens)}" if planned.opens else ""
     return f"{', '.join(facts)}. Hand out release/{name}{start}."
 
 

@@ -60,13 +60,15 @@ def unopened(course: Course) -> dict[str, str]:
     return reasons
 
 
-def refuse_release(out: Path, course: Course | None = None) -> None:
-    """Answers are not to be written in release/: this course's, or any that lies around `out`."""
-    folders = [out.resolve(), *out.resolve().parents]
-    around = [Course(x) for x in folders if (x / CONFIG_FILE).is_file()]
-    for release in (x.folder("release", ".", ".") for x in [course, *around] if x):
-        if release.exists() and any(x.exists() and x.samefile(release) for x in folders):
+def refuse_public_folder(out: Path, course: Course | None = None) -> None:
+    """Answers are not to be written in a site, or in release/ of this or any enclosing course."""
+    folders = [x for x in (out.resolve(), *out.resolve().parents) if x.exists()]
+    courses = [course, *(Course(x) for x in folders if (x / CONFIG_FILE).is_file())]
+    releases = list(filter(Path.exists, (x.folder("release", ".", ".") for x in courses if x)))
+    for folder in folders:
+        is_site = (folder / ".buildinfo").exists() and (folder / "book" / "index.html").exists()
+        if is_site or any(map(folder.samefile, releases)):
             raise CourseError(
-                f"This would put answers in {release.resolve()}, which goes to students. Choose "
-                "another place for --out."
+                f"This would put answers in {folder}, which goes to students. Choose another "
+                "place for --out."
             )

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, Protocol, TypeVar
 
 from ...errors import GameError
-from ...exact import Notation, NumberError
+from ...exact import Notation, NumberError, narrow
 from ...game import Matrix, Mix, letters
 from ...reading import text_readings
 from ...wording import counted, show, show_all
@@ -84,7 +84,7 @@ class Numbers:
         if isinstance(data, list) and len(data) == 1 and isinstance(data[0], list | str):
             data = data[0]
         if isinstance(data, str):
-            if over := re.fullmatch(r"\s*([(\[].*[)\]])\s*/\s*([1-9]\d{0,20})\s*", data):
+            if over := re.fullmatch(r"\s*([(\[].*[)\]])\s*/\s*([1-9]\d{0,20})\s*", narrow(data)):
                 data, divisor = over[1], Fraction(int(over[2]))
             data = _split(data, len(self.labels))
         entries = as_list(data)
@@ -120,7 +120,8 @@ class AnyMix:
             data = data[0]
         if isinstance(data, dict) and "pairs" in data:
             raise Unreadable("your strategies have no names here, so use a list")
-        lengths = range(1, 13) if isinstance(data, str) else [len(data) if data else 0]  # type: ignore[arg-type]
+        # One entry comes last, since 0,1 could be read as a decimal.
+        lengths = [*range(2, 13), 1] if isinstance(data, str) else [len(data) if data else 0]  # type: ignore[arg-type]
         for length in lengths:
             try:
                 return Numbers([f"strategy {k + 1}" for k in range(length)]).read(data)
@@ -275,7 +276,9 @@ def _entry(data: Plain, place: str) -> Fraction:
 
 
 def _split(text: str, expected: int = 0) -> list[str]:
-    text = re.sub(r"[\[\]()\"']", " ", text).strip().rstrip(",;")
+    # Spaced as 、 is, a full-width comma cannot be taken for a decimal one.
+    text = narrow(re.sub("， ?", "、", text))
+    text = re.sub(r"[\[\]()\"']", " ", text).strip().rstrip(",; ")
     if expected == 1:
         return [text]
     for separator in (";", ", ", ",", "\n"):

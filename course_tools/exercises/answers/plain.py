@@ -9,7 +9,7 @@ from decimal import Decimal
 from numbers import Number
 from typing import Any
 
-from ...exact import NumberError, to_fraction
+from ...exact import NumberError, narrow, to_fraction
 from ...game import Game
 
 Plain = None | bool | str | list[Any] | dict[str, Any]
@@ -112,4 +112,6 @@ def is_blank(data: Plain) -> bool:
     """Whether nothing has been filled in. An empty list is an answer: "none of them"."""
     if isinstance(data, list):
         return bool(data) and all(map(is_blank, data))
-    return data is None or (isinstance(data, str) and data.strip() in ("", "...", "…"))
+    return data is None or (
+        isinstance(data, str) and narrow(data).strip() in ("", "...", "…", "……")
+    )

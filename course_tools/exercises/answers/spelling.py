@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...errors import quote
+from ...exact import narrow
 from .plain import Plain, Unreadable, as_list
 
 _KINDS = ("row", "column", "col")
@@ -14,7 +15,7 @@ def _words(data: Plain) -> list[str]:
     if isinstance(data, bool):
         return ["yes" if data else "no"]
     if isinstance(data, str):
-        text = " ".join(data.casefold().replace("−", "-").split()).removesuffix(".")
+        text = " ".join(narrow(data).casefold().replace("−", "-").split()).removesuffix(".")
         text = text.replace(" /", "/").replace("/ ", "/")
         return re.findall(r"[^\s,;()\[\]{}\"'“”‘’_]+", text)
     if isinstance(data, dict) and "set" in data:

@@ -48,8 +48,6 @@ def set_exam(names: Sequence[str], labels: Sequence[str], seed: str, course: Cou
             title = assignment_title(course, names[0])
         planned = course.plan.assignments
         instructions = [planned[name].instructions for name in masters if name in planned]
-    else:
-        notes.append("Anyone who guesses --seed can print this key. --course keeps it secret.")
     # Running an assignment's cells registers any families of the instructor's own that it uses.
     for name, master in masters.items():
         if not exam_paper(master, ""):
