@@ -24,7 +24,7 @@ from .collect.files import sent_files
 from .collect.records import Records
 from .course import Course, Coursework
 from .course.gradebook import timings
-from .course.handout import Handout
+from .course.source_files import SourceFiles
 from .flags import Ungradable
 from .grade import keep_hand_marks, scores_on_file
 from .reports.feedback import feedback_page, write_exchange_files
@@ -47,16 +47,16 @@ def _records(course: Course) -> Records:
     return Records.load(course.root)
 
 
-def _remove_held_back(course: Course, name: str, folder: Path) -> Handout:
+def _remove_held_back(course: Course, name: str, folder: Path) -> SourceFiles:
     """nbgrader copies every file beside a source notebook into the folders that students get."""
-    source, handout = course.folder("source", ".", name), course.handout(name)
+    source, files = course.folder("source", ".", name), course.source_files(name)
     for place in sorted((x.relative_to(source) for x in source.rglob("*")), reverse=True):
         copy = folder / place
         if copy.is_dir() and not any(copy.iterdir()):
             copy.rmdir()
-        elif copy.is_file() and place not in handout.files and copy.suffix != ".ipynb":
+        elif copy.is_file() and place not in files.handed_out and copy.suffix != ".ipynb":
             copy.unlink()
-    return handout
+    return files
 
 
 class CheckedSource(NotebookExporter):
@@ -80,8 +80,8 @@ class CheckedSource(NotebookExporter):
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         name, directory = resources["nbgrader"]["assignment"], self.directory
         release = Path(directory.format_path(directory.release_directory, ".", name))
-        handout = _remove_held_back(_course(self), name, release)
-        for place, reason in handout.held_back.items():
+        files = _remove_held_back(_course(self), name, release)
+        for place, reason in files.held_back.items():
             self.log.warning("Held back %s: %s.", place, reason)
         return super().from_filename(filename, resources, **options)
 

@@ -74,7 +74,7 @@ def _edition(folder: Path, root: Path, out: Path) -> tuple[Edition, str, dict[st
     held_back, files = unopened(course), {}
     for name in (x for x in course.plan.assignments if x not in held_back):
         paths = {Path(x.path.name): release / name / x.path.name for x in course.masters(name)}
-        paths |= course.handout(name).files
+        paths |= course.source_files(name).handed_out
         files[name] = {x.as_posix(): path.read_bytes() for x, path in sorted(paths.items())}
     return edition_of(course.plan, root, source, files), course.plan.url, held_back
 

@@ -52,7 +52,7 @@ def course(tmp_path_factory):
 
 
 def worksheet(folder, *words):
-    assert main(["worksheet", *map(str, words), "--out", str(folder)]) == 0
+    assert main(["worksheet", "--seed=0", *map(str, words), "--out", str(folder)]) == 0
 
 
 def read(folder, *words):

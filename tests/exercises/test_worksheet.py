@@ -25,7 +25,7 @@ def key_page(title, papers):
 
 
 def pages(folder, *words):
-    assert main(["worksheet", *words, "--out", str(folder)]) == 0
+    assert main(["worksheet", "--seed=0", *words, "--out", str(folder)]) == 0
     return [(folder / name).read_text(encoding="utf-8") for name in ("worksheet.html", "key.html")]
 
 

@@ -16,7 +16,7 @@ from ...wording import counted, listed
 from ..collect.files import files_in
 from ..collect.lateness import loses_due_date, record_dates
 from ..course import Course, Coursework, stored
-from ..course.handout import Handout
+from ..course.source_files import SourceFiles
 from .checks import faults_in
 from .release import update_release, withdraw_strays
 from .sources import is_handed_in, numbers_of, place_source
@@ -40,19 +40,19 @@ class Built:
 def build_course(course: Course, say: Callable[[str], None] = print) -> bool:
     """Whether every assignment is sound. One that is not keeps its earlier student copy."""
     planned, is_sound, unchanged = course.plan.assignments, True, list[str]()
-    handouts = dict[str, Handout]()
+    chosen = dict[str, SourceFiles]()
     with course.lock(say), course.sandbox("own code", say) as sandbox:
         for name in dict.fromkeys([*planned, *course.assignments()]):
             try:
                 lines = _build(course, name, planned.get(name, _NO_ENTRY), sandbox)
-                handouts[name] = course.handout(name)
+                chosen[name] = course.source_files(name)
             except CourseError as error:
                 is_sound, lines = False, [f"NOT BUILT. {error}"]
             if lines:
                 say(f"{name}: " + "\n  ".join(lines))
             else:
                 unchanged.append(name)
-        for line in [*_held_back(handouts), *withdraw_strays(course, handouts)]:
+        for line in [*_held_back(chosen), *withdraw_strays(course, chosen)]:
             say(line)
         with course.gradebook() as book:
             for name in course.assignments():
@@ -111,10 +111,10 @@ def _checked_copy(course: Course, name: str, sandbox: Sandbox) -> dict[str, byte
         shutil.rmtree(course.root / _DRAFTS, ignore_errors=True)
 
 
-def _held_back(handouts: dict[str, Handout]) -> Iterator[str]:
-    for name, handout in handouts.items():
-        for reason in dict.fromkeys(handout.held_back.values()):
-            places = (x.as_posix() for x, why in handout.held_back.items() if why == reason)
+def _held_back(chosen: dict[str, SourceFiles]) -> Iterator[str]:
+    for name, files in chosen.items():
+        for reason in dict.fromkeys(files.held_back.values()):
+            places = (x.as_posix() for x, why in files.held_back.items() if why == reason)
             yield f"{name}: held back {', '.join(places)}: {reason}."
 
 

@@ -17,10 +17,10 @@ from ...wording import score
 from ..autograde.grading import Job, grade_notebook
 from ..course import Coursework
 from ..course.giveaways import gives_away, secrets_of
-from ..course.handout import defines_family, is_listed
 from ..course.master import Master
 from ..course.people import Person
 from ..course.results import Result
+from ..course.source_files import defines_family, is_listed
 from ..submission import Submission
 
 _IDS_TRIED = 10

@@ -16,6 +16,7 @@ from ...exercises.sealed import can_seal
 from ...wording import score
 from ..course import Course
 from ..course.giveaways import lines_of
+from ..course.handouts import last_kept
 from .cells import BEGIN, END, answer_cell, cell, mark_scheme
 from .stock import Excerpt, excerpts, recipe
 from .variants import id_cells
@@ -123,6 +124,7 @@ class _Composer:
     def _is_set_already(self, excerpt: Excerpt) -> bool:
         """An earlier release sealed such questions, and students may have answered them."""
         masters = self.course.masters(self.name) if self.name in self.course.assignments() else []
+        masters += filter(None, [last_kept(self.course, self.name, self.name)])
         cells = (x for master in masters if master.is_sealed for x in master.notebook.cells)
         return lines_of(excerpt.graded) in map(lines_of, cells)
 

@@ -12,7 +12,7 @@ from ...errors import CourseError
 from ..collect.files import files_in
 from ..course.folder import CONFIG_FILE, Course
 from ..course.giveaways import gives_away
-from ..course.handout import HAS_ANSWERS, Handout
+from ..course.source_files import HAS_ANSWERS, SourceFiles
 
 
 def update_release(folder: Path, files: dict[str, bytes], earlier: list[str]) -> bool:
@@ -25,19 +25,19 @@ def update_release(folder: Path, files: dict[str, bytes], earlier: list[str]) ->
     return files_in(folder) != found
 
 
-def withdraw_strays(course: Course, handouts: Mapping[str, Handout]) -> Iterator[str]:
+def withdraw_strays(course: Course, chosen: Mapping[str, SourceFiles]) -> Iterator[str]:
     """Move out of release/ what is held back or has answers, however it got there, and say so."""
     source, release = (course.folder(step, ".", ".") for step in ("source", "release"))
     for path in sorted(filter(Path.is_file, release.rglob("*"))):
         place = path.relative_to(release)
-        handout, inside = handouts.get(place.parts[0]), Path(*place.parts[1:])
+        files, inside = chosen.get(place.parts[0]), Path(*place.parts[1:])
         is_notebook = path.suffix == ".ipynb" and len(inside.parts) == 1
         has_source = (source / place).exists()
         # One notebook of an assignment may well begin with the answer to the one before.
-        secrets = handout.secrets if handout and not (is_notebook and has_source) else ()
+        secrets = files.secrets if files and not (is_notebook and has_source) else ()
         if gives_away(path.read_bytes(), secrets):
             why = f"{HAS_ANSWERS}. If it has been handed out, students have that too"
-        elif handout and has_source and not is_notebook and inside not in handout.files:
+        elif files and has_source and not is_notebook and inside not in files.handed_out:
             why = "it is held back"
         else:
             continue

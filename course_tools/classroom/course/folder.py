@@ -29,8 +29,8 @@ from ...sandbox.choosing import Mode, Sandbox
 from ...sandbox.settings import Grading
 from ...wording import listed
 from .gradebook import checksums, faults_explained, is_in_use
-from .handout import Handout, choose_files
 from .master import Master
+from .source_files import SourceFiles, choose_files
 
 CONFIG_FILE = "nbgrader_config.py"
 SECRET_FILE = ".course-tools/secret"
@@ -145,11 +145,11 @@ class Course:
         path = self.folder("source", ".", name) / f"{notebook or first}.ipynb"
         text = path.read_bytes()
         if self._masters.get(path, (None,))[0] != text:
-            master = Master(path, self.config, lambda: self.handout(name).for_grading)
+            master = Master(path, self.config, lambda: self.source_files(name).for_grading)
             self._masters[path] = text, master
         return self._masters[path][1]
 
-    def handout(self, name: str) -> Handout:
+    def source_files(self, name: str) -> SourceFiles:
         planned = self.plan.assignments.get(name)
         return choose_files(self.masters(name), planned.files if planned else ())
 

@@ -20,16 +20,16 @@ _NESTED = "it is a notebook in a folder, where nbgrader would not take its solut
 _TEXTS = (".py", ".md", ".html", ".css", ".js")
 
 
-class Handout(NamedTuple):
+class SourceFiles(NamedTuple):
     """Files by their place in source/NAME. `held_back` says why each does not go out."""
 
-    files: dict[Path, Path]
+    handed_out: dict[Path, Path]
     held_back: dict[Path, str]
     for_grading: dict[Path, Path]
     secrets: list[Secret]
 
 
-def choose_files(masters: Sequence[Master], listed: Sequence[str]) -> Handout:
+def choose_files(masters: Sequence[Master], listed: Sequence[str]) -> SourceFiles:
     """A file goes out if students' copies name it or `listed` does, and it gives nothing away."""
     beside = files_under(masters[0].path.parent)
     beside = {place: x for place, x in beside.items() if x not in [y.path for y in masters]}
@@ -45,7 +45,7 @@ def choose_files(masters: Sequence[Master], listed: Sequence[str]) -> Handout:
     out = _named(seen, safe, [x for x in safe if any(is_listed(x, entry) for entry in listed)])
     # Students' code runs beside the tests, so it can read whatever they can.
     tests = [x for master in masters for x in master.locked_code if not (is_sealed and x in seen)]
-    return Handout(
+    return SourceFiles(
         out,
         {place: barred.get(place, _UNNAMED) for place in beside if place not in out},
         (out if is_sealed else safe) | _named(tests, beside),
