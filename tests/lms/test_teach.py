@@ -94,7 +94,7 @@ def test_the_report_the_panel_and_the_formgrader_in_jupyterlab(taught, page, she
 def test_one_link_leads_to_another_in_jupyterlab_with_no_login(taught, page):
     assert main(["term", "--course", str(taught.course.root)]) == 0
     page.goto(taught.addresses["JupyterLab"].replace("/lab?", "/lab/tree/reports/term.html?"))
-    viewer = page.frame_locator(".jp-HTMLViewer iframe")
+    viewer = page.get_by_role("tabpanel", name="term.html").frame_locator("iframe")
     viewer.get_by_role("link", name="oddments").first.click()
     viewer.get_by_role("link", name="grades.csv").wait_for()
     viewer.get_by_role("link", name="ann").first.click()
