@@ -8,15 +8,16 @@ from nbgrader.utils import is_solution
 
 from ..content import code
 from ..content.paper import name_of
+from ..errors import CourseError
 from ..wording import listed
 from .autograde.repair import find_work, is_students
 from .autograde.repair.matching import normalised
 from .collect.files import sent_files
 from .collect.records import Records
-from .collect.staging import replaced_attempts
+from .collect.staging import is_chosen, keep_exchanged, replaced_attempts
 from .course import Coursework
 from .course.master import Master
-from .flags import Code, Flag, Ungradable
+from .flags import Code, Flag
 from .submission import Submission
 
 
@@ -29,8 +30,10 @@ def answers_in(work: Coursework, folder: Path) -> set[tuple[str, str]] | None:
     for master in work.masters:
         try:
             repaired = find_work(work, master, sent_files(folder))
-        except Ungradable:
-            continue
+        except CourseError:
+            raise
+        except Exception:
+            continue  # Grading says what is wrong with the file, and it must stop nobody else's.
         if repaired:
             found |= {(work.key(master, x), y) for x, y in _answers(repaired.notebook, master)}
             is_read = True
@@ -55,8 +58,9 @@ def flag_lost_answers(
     """A student who hands in the wrong copy must not lose their marks unseen."""
     for submission in submissions:
         student = submission.folder_id or ""
+        keep_exchanged(work.course, work.name, student)
         others = replaced_attempts(work.course, work.name, student)
-        if not others or student in records.of(work.name).chosen:
+        if not others or is_chosen(work.course, work.name, student, records.of(work.name)):
             continue
         present = answers_in(work, work.folder("submitted", student))
         lost = {x: (answers_in(work, x) or set()) - (present or set()) for x in reversed(others)}

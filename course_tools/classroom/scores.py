@@ -105,6 +105,8 @@ def _remedy(work: Coursework, submission: Submission) -> str:
         remedy = "Or give every cell a mark in the formgrader."
     else:
         remedy = f"Put it right in {folder}, or give every cell a mark in the formgrader."
+    if codes & {Code.UNREADABLE, Code.OTHER_ASSIGNMENT}:
+        remedy += " If it came in a wrong download, give the right one, or delete that folder."
     return " ".join([*(how for code, how in _HOW_TO_RUN.items() if code in codes), remedy])
 
 

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from nbformat import v4
 
 from course_tools.classroom.collect.collecting import collect
 from course_tools.classroom.course import Coursework
@@ -136,6 +137,27 @@ def test_lost_answers_wait_for_a_choice_of_attempt(course, make_zip, work, blank
     assert scores(course, download, accept=["all"]) == {"1": 29, "2": 0, "3": 29, "4": 28}
     with pytest.raises(CourseError, match="one attempt's folder"):
         scores(course, course.root / "replaced")
+
+
+def test_a_blank_from_the_exchange_is_flagged_too(course, work, blank):
+    (folder := course.folder("submitted", "ann", NAME)).mkdir(parents=True)
+    for secret, notebook, score in (("a", work(), 29), ("b", blank, None)):
+        (folder / NB).write_text(notebook, encoding="utf-8")
+        (folder / "submission_secret.txt").write_text(secret, encoding="utf-8")
+        assert scores(course) == {"ann": score}
+    assert scores(course, Path("replaced/ann/oddments/1")) == {"ann": 29}
+
+
+def test_an_ordinary_assignment_that_the_gradebook_has_not_met_is_not_refused(course, make_zip):
+    def notebook(answer: str) -> str:
+        facts = {"grade": True, "solution": True, "locked": False, "points": 1, "grade_id": "why"}
+        cell = v4.new_markdown_cell(answer, metadata={"nbgrader": facts | {"schema_version": 3}})
+        return v4.writes(v4.new_notebook(cells=[cell]))
+
+    (source := course.root / "source/essay").mkdir()
+    (source / "essay.ipynb").write_text(notebook("The key."), encoding="utf-8")
+    download = make_zip(canvas("12", 5, notebook("Because."), "essay.ipynb"))
+    assert [x.to_mark for x in grade_class(course, "essay", download).submissions] == [1, 1]
 
 
 @pytest.mark.parametrize("place", ["ann/mystery.ipynb", "ann/scan.pdf", "x.ipynb", f"{NAME}/a.zip"])

@@ -13,7 +13,7 @@ from ...content.files import write_atomic
 from ..course import Course
 from ..course.safe_names import safe_path
 from .attempts import HandIn
-from .files import TIMESTAMP, download_digest, files_in, stamp_in, time_in, untimed_digest
+from .files import SECRET, TIMESTAMP, download_digest, files_in, stamp_in, time_in, untimed_digest
 from .lms.uploads import File
 from .records import Intake, Receipt, Sender
 
@@ -104,6 +104,28 @@ def choose(course: Course, name: str, student_id: str, earlier: Path, intake: In
         draft.rename(_waiting(course, name) / f"{student_id}.{receipt.digest}")
 
 
+def is_chosen(course: Course, name: str, student_id: str, intake: Intake) -> bool:
+    """Whether what is in submitted/ is an attempt to which the instructor went back."""
+    if student_id not in intake.chosen:
+        return False
+    files = files_in(course.folder("submitted", student_id, name))
+    return intake.chosen[student_id] in (download_digest(files), untimed_digest(files))
+
+
+def keep_exchanged(course: Course, name: str, student_id: str) -> None:
+    """`nbgrader collect` deletes the attempt that it replaces, so a copy is kept from each run."""
+    folder = course.folder("submitted", student_id, name)
+    if not (folder / SECRET).is_file():
+        return
+    copy = course.record(name, "exchanged", student_id)
+    files, last = files_in(folder), files_in(copy)
+    # The exchange gives each attempt a secret of its own.
+    if SECRET in last and last[SECRET] != files.get(SECRET):
+        keep_earlier(course, name, student_id, last)
+    if last != files:
+        _write_folder(copy, files)
+
+
 def _write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -120,7 +142,7 @@ def replaced_attempts(course: Course, name: str, student_id: str) -> list[Path]:
 
 def keep_earlier(course: Course, name: str, student_id: str, files: Mapping[str, bytes]) -> None:
     """Put in replaced/ an attempt that came with a later one, or after it."""
-    kept = [*replaced_attempts(course, name, student_id)]
+    kept = replaced_attempts(course, name, student_id)
     kept.append(course.folder("submitted", student_id, name))
     if all(untimed_digest(files_in(x)) != untimed_digest(files) for x in kept):
         _write_folder(draft := _waiting(course, name) / ".earlier", files)

@@ -136,8 +136,13 @@ class Record:
             changes = {x: getattr(now, x) for x in fields if getattr(now, x) != getattr(before, x)}
             if changes:
                 version = history.coded(code)
-                is_old = "score" not in changes and version.mark.score is not None
-                out_of = version.mark.out_of if is_old else before.out_of
+                out_of = before.out_of
+                if "score" not in changes and version.mark.score is not None:
+                    out_of = version.mark.out_of
+                elif (now.score or 0) > before.out_of:
+                    out_of = (
+                        now.out_of
+                    )  # The formgrader allows this only once the points have risen.
                 version.marks.append(
                     replace(version.mark, **changes, out_of=out_of, from_file=False)
                 )
