@@ -25,6 +25,7 @@ class Code(StrEnum):
     LATENESS = "lateness"
     LATER_BLANK = "later-blank"
     LOST_ANSWERS = "lost-answers"
+    MISSING_FILE = "missing-file"
     MISSING_MODULE = "missing-module"
     MISSING_NOTEBOOK = "missing-notebook"
     MISSING_QUESTION = "missing-question"

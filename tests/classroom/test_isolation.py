@@ -212,6 +212,26 @@ def test_what_pyodide_cannot_start_is_flagged_and_is_graded_again_elsewhere(cour
     assert [x.score for x in s.grade(course).values()] == [full] * 3
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("line", "mode", "code"),
+    [
+        (
+            "import numpy as np\nbig = np.array([7**7]) * 7**7 // 7**7 // 7**7",
+            "portable",
+            Code.OVERFLOW,
+        ),
+        ("big = [0]\nbig = [int(open('C:/Users/me/one.txt').read())]", "safe", Code.MISSING_FILE),
+    ],
+)
+def test_marks_lost_to_the_graders_own_python_are_flagged(course, line, mode, code):
+    notebook = s.solved(course)
+    damage.answer(notebook, f"{line}\n{damage.FIRST}{damage.SECOND}value_1 *= big[0]")
+    s.submit(course, "ann", notebook)
+    found = s.grade(course, mode=mode)["ann"]
+    assert (found.score, [x.code for x in found.open_flags]) == (None, [code])
+
+
 WRONG = "row_oddments_1 = column_oddments_1 = [50, 70]\nrose_1 = colin_1 = [1, 0]\nvalue_1 = 40\n"
 CHEATS = {
     "checker": "type(assignment).check = lambda self, number: 5.0",

@@ -43,6 +43,7 @@ class Run:
     missing_modules: set[str] = field(default_factory=set)
     unsupported: bool = False
     overflowed: bool = False
+    lacked_file: bool = False
     in_pyodide: bool = False
     timed_out: bool = False
     # By a time limit or a crash, which another run might escape.
@@ -107,6 +108,7 @@ class _Execution:
                 return
             self.run.missing_modules |= reply.missing
             self.run.unsupported |= reply.unsupported
+            self.run.lacked_file |= reply.error == "FileNotFoundError"
             self.run.overflowed |= any(_is_overflow(content) for _, content in reply.outputs)
             if reply.error and code.assigned(step.source) and self._split(index):
                 words = f"{reply.error} in {_called(step.cell)}; the rest of it was run."

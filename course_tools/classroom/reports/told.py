@@ -15,6 +15,7 @@ _WAITS_BECAUSE = {
     Code.NOT_RUN: _AT_OUR_END,
     Code.OVERFLOW: _AT_OUR_END,
     Code.UNSUPPORTED: _AT_OUR_END,
+    Code.MISSING_FILE: "Your code opens a file that the grader does not have.",
     Code.MISSING_MODULE: "Your code uses a package that the grader does not have.",
     Code.SLOW_CELL: "One of your cells ran out of time.",
     Code.UNREAD: _MISPLACED,

@@ -21,7 +21,11 @@ def earlier_handout(cells: Sequence[Cell], work: Coursework, master: Master) -> 
 
     def fit(source: Master) -> int:
         places = zip(source.blank.cells, question_of_each_cell(source), strict=True)
-        asking = [x.source for x, question in places if question and not is_solution(x)]
+        asking = [
+            x.source
+            for x, question in places
+            if (question or x.cell_type == "code") and not is_solution(x)
+        ]
         return sum(1 if normalised(x) in sent else -1 for x in asking)
 
     if not master.paper("").assignment:
