@@ -38,7 +38,7 @@ def test_marks_count_at_once_and_a_second_import_changes_nothing(course):
     assert [grades[x]["score"] for x in ("ann", "007", "late")] == ["7.5", "5", "7.2"]
     assert grades["007"]["note"] == "" and "still to mark" in grades["0042"]["note"]
     page = (course.folder("feedback", "late", NAME) / f"{NAME}.html").read_text(encoding="utf-8")
-    assert "earned 8, and 0.8 was taken off for lateness" in page
+    assert "Your work was due on" in page and "takes 0.8 off the 8 marks" in page
     before = everything(course)
     assert "0 applied, 3 already there, 0 not applied" in take(course, text)
     assert everything(course) == before

@@ -78,6 +78,7 @@ def schemes_held_back(work: Coursework) -> str:
     """Why feedback leaves out the schemes, if it does: one could reach someone still at work."""
     with work.course.gradebook() as book:
         dates = deadlines(work.course, book, work.name)
+    dates = dates._replace(now=dates.now - work.course.plan.late_grace)
     if any(map(dates.is_open, ["", *dates.extended])):
         return "some students still have time. Grade again once they have none"
     if not dates.due and any(master.is_sealed for master in work.masters):
