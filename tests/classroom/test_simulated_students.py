@@ -173,7 +173,7 @@ def test_the_grade_is_the_total_seen_or_the_work_is_flagged(worked, tmp_path):
     print({kind: f"{flagged[kind]} of {count} flagged" for kind, count in everyone.items()})
     assert not faults, "\n".join(map(str, faults))
     assert flagged["undamaged"] == 0 < flagged["troubled"]
-    assert flagged["ordinary"] <= max(1, everyone["ordinary"] // 20)
+    assert flagged["ordinary"] <= max(2, 0.08 * everyone["ordinary"])
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS[:2])

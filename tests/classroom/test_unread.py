@@ -52,6 +52,7 @@ HARMLESS = {
     "hint": ("check-2", "code", "assignment.hint(2)"),
     "imports": ("check-2", "code", "from fractions import Fraction"),
     "read_and_wrong": ("answer-2", "", "colin_2 = [25%, 75%]"),
+    "division_by_zero": ("answer-2", "", f"{MIXES}value_2 = 1/0"),
     "anothers_working": ("answer-1", "markdown", "I took 4 - (-1) = 5 first."),
     "written_answer": ("written-3", "", "If p = 1/2 she is safe."),
 }

@@ -53,8 +53,10 @@ class Blanks:
         flags, others = [], other_files(files, self.master)
         for cell in (x for x in self.problems.values() if x.open_parts and x.max_score):
             near = [x for x in self.typed if self._may_answer(x, cell)]
-            if others or any(self._is_unread(x, cell) for x in near):
-                self._show(cell, near, others)
+            unread = [x for x in near if self._is_unread(x, cell)]
+            if others or unread:
+                shown = [x for x in near if x in unread or x.question == cell.name]
+                self._show(cell, shown, others)
                 beside = quote(next(iter(others)).name) if others else "other text"
                 words = f"{self.checks[cell.name].label} lacks an answer, which may be in {beside}."
                 flags.append(Flag(Code.UNREAD, cell.name, words))
@@ -124,6 +126,9 @@ class Blanks:
         parts = {y: x for x, y in self.checks[cell.name].variables.items()}
         if not (found := _ANSWER_LINE.fullmatch(line)) or found[1] not in parts:
             return False
+        # A note on a part that has its answer gives none to the others, and nor does 1/0.
+        if found[1] in self._given(cell) or re.search(r"/ *0(?![\d.])", found[2]):
+            return bool(re.fullmatch(r"[-\d./ ]+|\[[-\d./, ]+\]", found[2].strip()))
         marks = self.remark(cell.name, {parts[found[1]]: found[2].strip()})
         status = next(x.status for x in marks.parts if x.name == parts[found[1]])
         return status == "wrong" and marks.score <= (cell.score or 0) + 1e-3
