@@ -155,7 +155,7 @@ def test_what_students_write_stays_text(course, work, make_zip, make_roster, she
     roster = make_roster(f"Student,ID,Section\n{tag},1,=3+3\n=1+1,2,A\n")
     grade_class(course, "oddments", make_zip(files), roster)
     mark_by_hand(course, "1", "written", 1, comment=tag)
-    grade_class(course, "oddments")
+    grade_class(course, "oddments", accept=["1"])
     assert [row["name"] for row in sheet(course).values()][:2] == [tag, "'=1+1"]
     assert not any(cell.startswith("=") for row in sheet(course, "canvas") for cell in row)
     assert sheet(course)[""]["name"].startswith("'=2+2")

@@ -83,6 +83,15 @@ def test_a_mark_cleared_in_the_formgrader_stays_cleared(course):
     assert given(course) == {}
 
 
+def test_a_formgraders_mark_is_out_of_the_points_that_the_formgrader_showed(course):
+    in_formgrader(course, "ann", 1.5, "")
+    (course.root / "course.yml").write_text(f"{PLAN}        points: 10\n", encoding="utf-8")
+    run(course, "build")
+    in_formgrader(course, "007", 8, "")
+    run(course, "grade", NAME)
+    assert given(course) == {"ann": (5, ""), "007": (8, "")}
+
+
 def test_the_sheet_and_nbgraders_export_have_one_score(course):
     in_formgrader(course, "ann", -7, "")
     in_formgrader(course, "late", 3, "")

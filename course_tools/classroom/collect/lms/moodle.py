@@ -133,7 +133,7 @@ def statuses(worksheet: Export | None) -> dict[str, Status]:
     for key, row in zip(worksheet.keys, worksheet.rows, strict=True):
         text = row[headings.index("status")] if "status" in headings else ""
         time = row[dates[0]].strip("- ") if dates else None
-        is_draft = any(_DRAFT.match(plain_signs(cell)) for cell in row[1:maximum])
+        is_draft = any(_DRAFT.match(plain_signs(cell)) for cell in (text, *row[1:maximum]))
         found[key] = Status(time, text, _delay(text), is_draft)
     return found
 
