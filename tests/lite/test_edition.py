@@ -83,7 +83,8 @@ def course(tmp_path_factory):
     write_atomic(root / "course.yml", PLAN)
     write_atomic(root / "source/survey/data.txt", "forty-two")
     for part in ("first", "second"):
-        notebook = new_notebook(cells=[new_code_cell("print(open('data.txt').read())"), WRITTEN])
+        reading = new_code_cell(f"print({part!r}, open('data.txt').read())")
+        notebook = new_notebook(cells=[reading, WRITTEN])
         notebook.metadata = s.load(root / "source/oddments/oddments.ipynb")["metadata"]
         write_atomic(root / f"source/survey/{part}.ipynb", nbformat.writes(notebook))
     write_atomic(root / "source/damson-week/damson.txt", "Damson data")

@@ -15,10 +15,10 @@ from ..course.giveaways import gives_away
 from ..course.source_files import HAS_ANSWERS, SourceFiles
 
 
-def update_release(folder: Path, files: dict[str, bytes], earlier: list[str]) -> bool:
+def update_release(folder: Path, files: dict[str, bytes], deleted: list[str]) -> bool:
     """Whether anything changed. A file that the instructor put there is left alone."""
     found = files_in(folder)
-    for place in set(earlier) - files.keys():
+    for place in deleted:
         (folder / place).unlink(missing_ok=True)
     for place, content in files.items():
         write_if_changed(folder / place, content)
