@@ -51,6 +51,8 @@ _NO_READING = {
     Code.NOT_GRADED,
     Code.IMPOSSIBLE_MARK,
 }
+# Accepting one of these may give 0 to work that nobody has seen, so `--accept all` does not.
+NAMED_ONLY = {Code.UNREAD, Code.UNKNOWN_NUMBERS, Code.MISSING_QUESTION, Code.LOST_ANSWERS}
 # A later run may end otherwise, so work with one of these is tried again.
 TRANSIENT = {Code.NO_SANDBOX, Code.NOT_RUN, Code.MISSING_MODULE}
 

@@ -1,7 +1,7 @@
 """The pipeline: from a download to feedback and sheets. Each step fills in the Submissions."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -30,7 +30,7 @@ class Decisions:
 
     rows: Sequence[Row] = ()
     replace: bool = False
-    accepted: Sequence[Submission] = ()
+    accepted: Mapping[Submission, bool] = field(default_factory=dict)
 
 
 def grade_class(
@@ -99,8 +99,8 @@ def score_class(
         collected.warnings += time_submissions(course, book, work.name, intake, graded)
         flag_lost_answers(work, collected.records, graded)
         with open_record(work, book, only, new) as record:
-            for submission in decisions.accepted:
-                record.accept(submission)
+            for submission, is_named in decisions.accepted.items():
+                record.accept(submission, is_named)
             people = collected.records.people
             taken_in = take_in(record, graded, people, decisions.rows, decisions.replace)
             for submission in graded:

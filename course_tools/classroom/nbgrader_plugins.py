@@ -17,6 +17,7 @@ from traitlets import Unicode
 
 from ..content.files import write_atomic
 from ..errors import CourseError
+from .assign.sources import vet_source
 from .autograde.grading import Job, grade_notebook
 from .autograde.repair import find_work
 from .collect.collecting import on_file
@@ -29,6 +30,7 @@ from .flags import Ungradable
 from .grade import keep_hand_marks, scores_on_file
 from .reports.feedback import feedback_page, write_exchange_files
 from .reports.grades import as_csv
+from .reports.keeping import Keeper
 
 Processed = tuple[NotebookNode, Any]
 
@@ -71,6 +73,7 @@ class CheckedSource(NotebookExporter):
         for name in (Path(folder).name for folder in options["parent"].assignments):
             try:
                 course.check_source(name)
+                vet_source(course, name)
             except CourseError as error:
                 self.log.error("%s", error)
                 raise NbGraderException(str(error)) from None
@@ -83,7 +86,10 @@ class CheckedSource(NotebookExporter):
         files = _remove_held_back(_course(self), name, release)
         for place, reason in files.held_back.items():
             self.log.warning("Held back %s: %s.", place, reason)
-        return super().from_filename(filename, resources, **options)
+        copy = super().from_filename(filename, resources, **options)
+        # The gradebook may now have other points, and later marks will be out of those.
+        keep_hand_marks(Coursework(_course(self), name))
+        return copy
 
 
 class StandIn(NbGraderPreprocessor):
@@ -101,6 +107,7 @@ class Grade(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> Processed:
         course, names = _course(self.parent), resources["nbgrader"]
         work, student = Coursework(course, names["assignment"]), names["student"]
+        vet_source(course, work.name)
         keep_hand_marks(work, student)
         (submission,) = on_file(course, work.name, _records(course), student).submissions
         master = course.master(work.name, names["notebook"])
@@ -131,6 +138,7 @@ class FeedbackPage(NotebookExporter):
         # nbgrader has just emptied the folder, and Release Feedback needs more than the page.
         write_exchange_files(folder, work.folder("submitted", names["student"]))
         page = feedback_page(work, submission)
+        Keeper(course, work.name).note({Path(f"{x.name}.html"): page for x in work.masters})
         return page, resources | {"output_extension": self.file_extension}
 
 

@@ -6,6 +6,8 @@ import threading
 import warnings
 from functools import lru_cache
 
+from ..exact import narrow
+
 _MAX_CHARACTERS = 100_000
 _SOLVER_CALLS = {"solve", "solver", "all_optimal", "explain", "linprog", "solution"}
 _SOLVER_RESULTS = {"rose", "colin", "answers"}
@@ -111,7 +113,7 @@ def calls_solver(source: str) -> bool:
 
 def salvaged(source: str) -> str:
     """Code that does not parse, with typographic signs made plain and bad lines commented out."""
-    source = source.translate(_TYPOGRAPHY)
+    source = narrow(source.translate(_TYPOGRAPHY))
     if not re.search(r":[ \t]*(#.*)?$", source, re.MULTILINE):
         # With no block in the cell, every indent is a stray one.
         source = "\n".join(line.lstrip() for line in source.split("\n"))

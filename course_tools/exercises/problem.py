@@ -110,7 +110,7 @@ class Problem(Shown):
         """The statement, and then what to type for each part."""
         return self.statement(names) + [
             Text(
-                f"`{names[part.name]}` ({counted(part.points, 'mark')}): "
+                f"`{names[part.name]}` ({counted(round(part.points, 2), 'mark')}): "
                 f"{part.prompt} Give {part.form.describe()}."
             )
             for part in self.parts

@@ -282,6 +282,11 @@ def nothing_but_a_syntax_error(notebook):
     answer(notebook, "rose_1 = [6/7 1/7")
 
 
+@repair("syntax error in answer-1")
+def full_width_signs(notebook):
+    answer(notebook, FIRST + SECOND.replace("[6/7, 1/7]", "［６/7，1／7］"))
+
+
 @repair("NameError in answer-1")
 def error_between_answers(notebook):
     answer(notebook, FIRST + "print(oops)\n" + SECOND)

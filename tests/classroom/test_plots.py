@@ -41,7 +41,8 @@ def graded(tmp_path_factory):
     earlier["cells"] = [x for x in earlier["cells"] if x["id"] not in added]
     for student, notebook in {"pasted": pasted, "broken": broken, "earlier": earlier}.items():
         s.submit(course, student, notebook, NAME)
-    grade_class(course, NAME, say=lambda _: None)
+    # These have blank problems too, for which the drawing might be meant.
+    grade_class(course, NAME, accept=["photo", "below-total"])
     return course
 
 

@@ -87,9 +87,9 @@ def test_a_formgraders_mark_is_out_of_the_points_that_the_formgrader_showed(cour
     in_formgrader(course, "ann", 1.5, "")
     (course.root / "course.yml").write_text(f"{PLAN}        points: 10\n", encoding="utf-8")
     run(course, "build")
-    in_formgrader(course, "007", 8, "")
+    in_formgrader(course, "007", 2, "")
     run(course, "grade", NAME)
-    assert given(course) == {"ann": (5, ""), "007": (8, "")}
+    assert given(course) == {"ann": (5, ""), "007": (2, "")}
 
 
 def test_the_sheet_and_nbgraders_export_have_one_score(course):

@@ -19,7 +19,7 @@ from ..course import Course, Coursework, stored
 from ..course.source_files import SourceFiles
 from .checks import faults_in
 from .release import update_release, withdraw_strays
-from .sources import is_handed_in, numbers_of, place_source
+from .sources import is_handed_in, numbers_of, place_source, vet_source
 from .stock import public_schemes
 
 _DRAFTS = ".course-tools/drafts"
@@ -66,6 +66,8 @@ def _build(course: Course, name: str, planned: Planned, sandbox: Sandbox) -> lis
     """What there is to say; nothing, if an assignment is just as it was."""
     record = course.root / ".course-tools" / "built" / f"{name}.json"
     before = stored.load(record, Built, "delete it") if record.exists() else Built()
+    if name in course.assignments():
+        vet_source(course, name)
     notes = place_source(course, name, planned, before.history) if planned is not _NO_ENTRY else []
     is_current = course.check_source(name)
     masters, fingerprint = course.masters(name), _fingerprint(course, name, planned)

@@ -40,8 +40,6 @@ def place_source(course: Course, name: str, planned: Planned, history: list[Numb
     for other in course.assignments():
         if other != name and other.casefold() == name.casefold():
             raise CourseError(f"{planned.place}: source/{other} has this name in another case.")
-    if name in course.assignments():
-        vet_source(course, name)
     if not planned.problems:
         return _place_own(course, name, planned)
     notebook, notes = compose(course, name, planned)

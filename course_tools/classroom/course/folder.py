@@ -58,6 +58,7 @@ class Course:
         self.config.CourseDirectory.root = str(self.root)
         self.directory = CourseDirectory(config=self.config)
         self.settings = Grading(config=self.config)
+        self._closed_book: Gradebook | None = None
         self._masters: dict[Path, tuple[bytes, Master]] = {}
 
     @cached_property
@@ -78,12 +79,17 @@ class Course:
         message = f"{self.plan.term}/{purpose}".encode()
         return hmac.new(path.read_bytes().strip(), message, "sha256").hexdigest()[:24]
 
-    def gradebook(self) -> Gradebook:
+    @contextmanager
+    def gradebook(self) -> Iterator[Gradebook]:
         # For a new gradebook nbgrader runs `alembic` by name, so an unactivated venv would fail.
         own, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
         if own not in path.split(os.pathsep)[:1]:
             os.environ["PATH"] = os.pathsep.join([own, path])
-        return Gradebook(self.directory.db_url, self.directory.course_id)
+        # One that has been closed can be used again, and need not compile its queries afresh.
+        book, self._closed_book = self._closed_book, None
+        with book or Gradebook(self.directory.db_url, self.directory.course_id) as book:
+            yield book
+        self._closed_book = book
 
     @contextmanager
     def lock(self, say: Callable[[str], None]) -> Iterator[None]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution, is_task
 
+from ...content.files import files_under
 from ...content.paper import name_of
 from .markdown import heading_text, pictures_in
 from .master import Master
@@ -41,7 +42,8 @@ def written_question(master: Master, name: str) -> WrittenQuestion:
         scheme = _SECRET.sub(r"\2", original.source)
     elif is_solution(cell) and cell.cell_type == "markdown":
         text += f"\n\n{_SECRET.sub('', original.source)}"
-    pictures = {k: v for x in (*asking, original) for k, v in pictures_in(x, master.files).items()}
+    files = files_under(master.path.parent)  # A scheme's own picture is not handed out.
+    pictures = {k: v for x in (*asking, original) for k, v in pictures_in(x, files).items()}
     points = cell.metadata.nbgrader.points
     return WrittenQuestion(title, points, text.strip(), scheme.strip(), pictures)
 

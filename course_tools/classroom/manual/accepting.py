@@ -10,15 +10,20 @@ from ..course import Coursework
 from ..submission import Submission
 
 
-def to_accept(work: Coursework, collected: Collected, keys: Sequence[str]) -> list[Submission]:
-    """Ask before grading: "all" means those whom an earlier run has flagged, for the same work."""
-    handed_in, chosen = [x for x in collected.submissions if x.folder_id], []
+def to_accept(
+    work: Coursework, collected: Collected, keys: Sequence[str]
+) -> dict[Submission, bool]:
+    """Whose flags, and whether that student was named.
+
+    Ask before grading: "all" means those whom an earlier run has flagged, for the same work.
+    """
+    handed_in, chosen = [x for x in collected.submissions if x.folder_id], dict[Submission, bool]()
     for key in keys:
         people = collected.records.people.find(key)
         if key == "all" and not people:
-            chosen += [x for x in handed_in if _was_flagged(work, x)]
+            chosen = {x: False for x in handed_in if _was_flagged(work, x)} | chosen
         elif len(found := [x for x in handed_in if x.person in people]) == 1:
-            chosen += found
+            chosen[found[0]] = True
         else:
             raise CourseError(
                 f"--accept {key}: no one student with that id has handed in {work.name}. Use the "

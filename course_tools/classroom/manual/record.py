@@ -16,7 +16,7 @@ from ...errors import CourseError
 from ...wording import score
 from ..course import Coursework, gradebook
 from ..course.gradebook import Grades, Mark
-from ..flags import Code, Flag
+from ..flags import NAMED_ONLY, Code, Flag
 from ..submission import Submission
 from .history import HandMark, History, Version
 from .upgrade import adopt, was_accepted
@@ -58,10 +58,13 @@ class Record:
                 adopt(work, self.histories[student], grades)
             self._note_formgrader(self.histories[student], grades)
 
-    def accept(self, submission: Submission) -> None:
+    def accept(self, submission: Submission, is_named: bool) -> None:
         """Accept the flags that it has now, for this attempt."""
         history = self.histories[submission.folder_id or ""]
-        history.accept(submission.attempt, [*submission.flags, *submission.doubts])
+        flags = [*submission.flags, *submission.doubts]
+        history.accept(
+            submission.attempt, [x for x in flags if is_named or x.code not in NAMED_ONLY]
+        )
 
     def versions(self, submission: Submission) -> dict[str, Version]:
         """The version of each answer in this attempt."""
