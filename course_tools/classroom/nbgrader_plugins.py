@@ -87,6 +87,8 @@ class CheckedSource(NotebookExporter):
         for place, reason in files.held_back.items():
             self.log.warning("Held back %s: %s.", place, reason)
         copy = super().from_filename(filename, resources, **options)
+        written = {x: x.read_bytes() for x in (release / place for place in files.handed_out)}
+        Keeper(_course(self), name).note({**written, Path(filename): copy[0]})
         # The gradebook may now have other points, and later marks will be out of those.
         keep_hand_marks(Coursework(_course(self), name))
         return copy

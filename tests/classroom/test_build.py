@@ -257,6 +257,14 @@ def test_a_file_that_leaves_the_source_leaves_the_release(root, build):
     assert [x.name for x in root.glob("release/week/*.txt")] == ["mine.txt"]
 
 
+def test_an_edit_made_in_the_release_is_kept_and_nothing_else_is(root, build):
+    assert "kept" not in build("Two shops.", "Two firms.")[1]
+    copy = root / "release/week/week.ipynb"
+    copy.write_bytes(edited := copy.read_bytes().replace(b"Two firms.", b"Two banks."))
+    assert "kept/release/week/week-1.ipynb" in build("points: 6", "points: 7")[1]
+    assert (root / "kept/release/week/week-1.ipynb").read_bytes() == edited
+
+
 def test_numbers_that_were_handed_out_can_be_put_back(root, build):
     earlier = sample_notebook(Course(root), "week", "ann")
     assert build("[4, -1, 2]", "[5, -1, 2]")[0] == 0

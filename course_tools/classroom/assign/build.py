@@ -81,7 +81,8 @@ def _build(course: Course, name: str, planned: Planned, sandbox: Sandbox) -> lis
     was_out = any(release.glob("*.ipynb"))
     files = _checked_copy(course, name, sandbox)
     deleted = [x for x in before.files if not (course.folder("source", ".", name) / x).exists()]
-    changed = update_release(release, files, deleted)
+    changed, kept = update_release(course, name, files, deleted)
+    notes += kept
     numbers = {x: y for master in masters for x, y in numbers_of(master).items()}
     history = before.history + [numbers] * (numbers not in before.history)
     stored.save(record, Built(fingerprint, numbers, list(files), history))

@@ -13,16 +13,17 @@ from ..collect.files import files_in
 from ..course.folder import CONFIG_FILE, Course
 from ..course.giveaways import gives_away
 from ..course.source_files import HAS_ANSWERS, SourceFiles
+from ..reports.keeping import Keeper
 
 
-def update_release(folder: Path, files: dict[str, bytes], deleted: list[str]) -> bool:
-    """Whether anything changed. A file that the instructor put there is left alone."""
-    found = files_in(folder)
-    for place in deleted:
-        (folder / place).unlink(missing_ok=True)
-    for place, content in files.items():
-        write_if_changed(folder / place, content)
-    return files_in(folder) != found
+def update_release(
+    course: Course, name: str, files: dict[str, bytes], deleted: list[str]
+) -> tuple[bool, list[str]]:
+    """Whether anything changed, and where any edited file has gone. Other files are left alone."""
+    folder = course.folder("release", ".", name)
+    found, wanted = files_in(folder), dict.fromkeys(deleted) | files
+    notes = Keeper(course, name).write({folder / x: content for x, content in wanted.items()})
+    return files_in(folder) != found, notes
 
 
 def withdraw_strays(course: Course, chosen: Mapping[str, SourceFiles]) -> Iterator[str]:

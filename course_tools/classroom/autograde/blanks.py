@@ -20,7 +20,7 @@ from ..course.master import Master
 from ..course.results import CellResult
 from ..flags import Code, Flag
 from .repair import Repaired
-from .unread import Typed, feeding, has_unread, typed_by_student
+from .unread import Typed, feeding, has_prose, has_unread, typed_by_student
 from .written import other_files
 
 # The marks for a check's answers, if these took the place of some.
@@ -84,7 +84,11 @@ class Blanks:
                 for x in self.typed
                 if x.question == cell.name
                 or x.mentions(number)
-                or (x.question not in written and x.has_words and self._has_prose(x))
+                or (
+                    x.question not in written
+                    and x.has_words
+                    and has_prose(x, self.master, self._read)
+                )
             ]
             if found:
                 cell.score, cell.work = None, "\n\n".join(map(_as_markdown, found))
@@ -93,11 +97,6 @@ class Blanks:
                 answer.source = cell.work
                 notes.append(f"The cell {cell.name} was blank, so text from elsewhere is used.")
         return notes
-
-    def _has_prose(self, typed: Typed) -> bool:
-        return has_unread(
-            typed, self.master, self._read, lambda x: not typed._replace(text=x).has_words
-        )
 
     @cached_property
     def _read(self) -> set[str]:

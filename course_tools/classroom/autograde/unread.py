@@ -93,6 +93,15 @@ def has_unread(
     return not all(_EMPTY.fullmatch(x.partition("  #")[0]) or is_wrong(x) for x in pieces)
 
 
+def has_prose(typed: Typed, master: Master, read: Collection[str]) -> bool:
+    """Whether it has words that could be a written answer. A comment on code is about that code."""
+    tree = code.parsed(typed.text) if typed.cell.kind == "code" else None
+    if tree and tree.body:
+        rest = typed.text.split("\n")[tree.body[-1].end_lineno :]
+        typed = typed._replace(text="\n".join([*code.statements(typed.text), *rest]))
+    return has_unread(typed, master, read, lambda x: not typed._replace(text=x).has_words)
+
+
 def _runnable(source: str) -> str:
     return source if code.parsed(source) else code.salvaged(source)
 
