@@ -88,7 +88,7 @@ class CheckedSource(NotebookExporter):
             self.log.warning("Held back %s: %s.", place, reason)
         copy = super().from_filename(filename, resources, **options)
         written = {x: x.read_bytes() for x in (release / place for place in files.handed_out)}
-        Keeper(_course(self), name).note({**written, Path(filename): copy[0]})
+        Keeper(_course(self), name).note({**written, Path(filename): str(copy[0])})
         # The gradebook may now have other points, and later marks will be out of those.
         keep_hand_marks(Coursework(_course(self), name))
         return copy
