@@ -20,12 +20,14 @@ from .submission import Submission
 _DAY = 24 * 60 * 60
 # The penalty for a student's id, their marks and the seconds by which they are late.
 _Rule = Callable[[str, float, float], float | None]
+_NOT_IN_PYODIDE = "Grade it with bubblewrap or, if you trust the code, with --no-sandbox."
 _HOW_TO_RUN = {
     Code.NO_SANDBOX: "Connect to the internet and grade again or, if you trust the code, add "
     "--no-sandbox.",
     Code.MISSING_MODULE: "If that is a real package, install it with pip, connect to the internet "
     "and grade again.",
-    Code.UNSUPPORTED: "Grade it with bubblewrap or, if you trust the code, with --no-sandbox.",
+    Code.UNSUPPORTED: _NOT_IN_PYODIDE,
+    Code.OVERFLOW: _NOT_IN_PYODIDE,
     Code.NOT_RUN: "Every later run tries it again.",
 }
 

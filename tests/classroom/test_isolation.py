@@ -276,7 +276,7 @@ def test_nothing_done_in_the_kernel_earns_a_mark(course, mode):
     for student in CHEATS:
         assert not any(s.marks(course, student).values()), student
         assert not re.search("grader failed|NotFound|AttributeError", str(results[student].notes))
-    assert results["own_package"].status == "graded"
+    assert {x.code for x in results["own_package"].flags} == {Code.UNREAD}
     assert results["transformer"].status == "needs-attention"
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 from classroom import damage
@@ -75,7 +76,7 @@ def test_a_students_problem_cell_is_never_run_outside_the_kernel(course, game):
     assert "cannot rebuild" in s.grade(course)["ann"].notes[0]
 
 
-def test_numbers_changed_outside_the_problem_cell_are_told_by_the_outputs(course, desk):
+def test_numbers_changed_outside_the_problem_cell_are_noticed(course, desk):
     def take_the_game_from_the_setup(notebook):
         s.cell(notebook, "setup")["source"] += "\nfirst = [[1, 3], [11, -1]]"
         s.cell(notebook, "problem-1")["source"] = 'assignment.ask(1, "oddments", game=first)'
@@ -90,6 +91,9 @@ def test_numbers_changed_outside_the_problem_cell_are_told_by_the_outputs(course
     path.write_text(
         path.read_text("utf-8").replace("[[1, 3], [11, -1]]", "[[2, 4], [12, 0]]"), "utf-8"
     )
+    assert "earn 5 on those, and 4" in s.grade(course)["ann"].notes[0]
+    # An earlier release kept no sources, and then only the outputs tell.
+    shutil.rmtree(course.record(s.NAME))
     assert "with 5 marks. The answers earn 4" in s.grade(course)["ann"].notes[0]
 
 

@@ -134,7 +134,7 @@ def test_lost_answers_wait_for_a_choice_of_attempt(course, make_zip, work, blank
     assert "answers for written that this one lacks" in sheet(course)["3"]["note"]
     assert "replaced/1/oddments/1" in sheet(course)["1"]["note"]
     assert scores(course, Path("replaced/1/oddments/1"), accept=["2"])["2"] == 0
-    assert scores(course, download, accept=["all"])["2"] is None
+    assert scores(course, download, accept=["all"])["3"] is None
     assert scores(course, download, accept=["1", "2", "3"]) == {"1": 29, "2": 0, "3": 29, "4": 28}
     with pytest.raises(CourseError, match="one attempt's folder"):
         scores(course, course.root / "replaced")
