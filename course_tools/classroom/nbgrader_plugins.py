@@ -15,14 +15,15 @@ from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Unicode
 
-from ..content.files import write_atomic
+from ..content.files import files_under, write_atomic
 from ..errors import CourseError
 from .assign.sources import vet_source
 from .autograde.grading import Job, grade_notebook
 from .autograde.repair import find_work
 from .collect.collecting import on_file
-from .collect.files import sent_files
+from .collect.files import SECRET, TIMESTAMP, sent_files
 from .collect.records import Records
+from .collect.timing import time_on_file
 from .course import Course, Coursework
 from .course.gradebook import timings
 from .course.source_files import SourceFiles
@@ -131,6 +132,16 @@ class FeedbackPage(NotebookExporter):
 
     file_extension = Unicode(".html")
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # With --force, nbgrader is about to empty each folder of feedback.
+        for graded in map(Path, options["parent"].assignments if options["parent"].force else ()):
+            folder = _course(self).folder("feedback", graded.parent.name, graded.name)
+            copied = {*files_under(graded), Path(TIMESTAMP), Path(SECRET)}
+            own = (path for place, path in files_under(folder).items() if place not in copied)
+            for line in Keeper(_course(self), graded.name).keep_edited(own):
+                self.log.warning("%s", line)
+
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
         course, names = _course(self), resources["nbgrader"]
         work = Coursework(course, names["assignment"])
@@ -171,7 +182,10 @@ class CsvExport(ExportPlugin):
         rows = [_EXPORT_COLUMNS.split()]
         for assignment in (x for x in gradebook.assignments if _is_chosen(x.name, self.assignment)):
             scores = self._scores(gradebook, assignment.name)
-            times = {x: row.timestamp for x, row in timings(gradebook, assignment.name).items()}
+            times = {
+                x: time_on_file(_course(self), assignment.name, x) or row.timestamp
+                for x, row in timings(gradebook, assignment.name).items()
+            }
             for student in students:
                 who = [student.id, student.last_name, student.first_name, student.email]
                 when = [assignment.duedate, times.get(student.id)]

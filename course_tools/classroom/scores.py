@@ -140,7 +140,7 @@ def _lateness_explained(course: Course, submission: Submission) -> str:
         return ""
     if not late:
         return "Your work came late. Nothing has been taken off this score for that."
-    came = when(late.came) + f"{late.came::%S}" * (late.seconds < 60)
+    came = when(late.came) + f"{late.came::%S}" * (0 < late.seconds % _DAY < 60)
     dates = f"Your work was due on {when(late.due)}, and came on {came}."
     if not penalty:
         return f"{dates} Nothing has been taken off this score for that."

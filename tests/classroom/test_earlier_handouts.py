@@ -5,7 +5,9 @@ import shutil
 import pytest
 from classroom import submissions as s
 
-from course_tools.classroom.course import Course
+from course_tools.classroom.collect.records import Records
+from course_tools.classroom.course import Course, Coursework
+from course_tools.classroom.grade import scores_on_file
 from course_tools.classroom.sample_class import sample_notebook
 from course_tools.cli import main
 from course_tools.errors import CourseError
@@ -52,6 +54,41 @@ def test_answers_on_an_earlier_handout_follow_their_questions(build, options):
         "About Define a saddle point.",
         "About Why must Rose mix?",
     )
+
+
+def test_two_problems_of_one_family_are_known_by_their_titles(build):
+    easy = "{family: oddments, title: Easy, points: 2}"
+    hard = "{family: oddments, title: Hard, points: 10}"
+    course = build(easy, hard)
+    notebook = worked(course)
+    s.cell(notebook, "answer-1")["source"] = ""
+    course = build(hard, easy)
+    s.submit(course, "ann", notebook, "hw")
+    assert s.grade(course, "hw")["ann"].score is None
+    assert s.grade(course, "hw", accept=["all"])["ann"].score == 10
+    build(easy, hard, status=1)
+
+
+def test_questions_that_were_moved_and_quite_rewritten_lose_no_answer(build):
+    notebook = worked(build(MIX, SOLVE, SADDLE))
+    course = build(
+        SOLVE,
+        "{written: 'When is a game strictly determined?'}",
+        "{written: 'Pure play fails. How?'}",
+    )
+    s.submit(course, "ann", notebook, "hw")
+    found = s.grade(course, "hw", accept=["ann"])["ann"]
+    assert (found.score, found.to_mark) == (6, 2)
+    assert all("About Why" in x.work and "About Define" in x.work for x in found.cells[1:])
+
+
+def test_no_score_is_reported_out_of_points_that_have_changed(build):
+    course = build(SOLVE)
+    s.submit(course, "ann", worked(course), "hw")
+    s.grade(course, "hw")
+    work = Coursework(build(SOLVE.replace("6", "2")), "hw")
+    assert scores_on_file(work, Records.load(course.root)).submissions[0].score is None
+    assert s.grade(work.course, "hw")["ann"].score == 2
 
 
 def test_an_earlier_sealed_handout_is_marked_on_its_own_numbers(build):

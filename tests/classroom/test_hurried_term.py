@@ -183,7 +183,8 @@ class Term(RuleBasedStateMachine):
         other = json.dumps(self.handouts[0][1]).replace('(\\"hw', '(\\"other').encode()
         file = ("essay.pdf", b"%PDF-1.4") if is_pdf else ("other.ipynb", other)
         path = self.download({x: (next(self.serials), *file) for x in sorted(only)})
-        assert not self.grade(download=path) or len(only) == 1
+        harms = any(map(self.on_file, only))
+        assert not (self.grade(download=path) and harms and len(only) > 1)
 
     @rule(
         change=st.sampled_from(["reword", "reweight", "reorder", "remove"]),

@@ -247,3 +247,14 @@ def test_such_a_question_that_an_earlier_release_set_keeps_its_marks(root, build
         plan.replace("written]", "written]\n    title: A")
     )
     assert s.grade(Course(root), "old")["ann"].score == 2
+
+
+def test_a_sealed_scheme_goes_out_with_no_other_assignment(root, build):
+    other = (
+        '  hw: {files: ["*.txt"], instructions: "See Données.csv", problems: [family: oddments]}\n'
+    )
+    build(PLAN + other.replace('files: ["*.txt"], ', ""))
+    secret = (root / ".course-tools/secret").read_bytes()
+    put(root / "source/hw", {"a.txt": SCHEME, "b.txt": secret, "Donne\u0301es.csv": "1"})
+    build(PLAN + other)
+    assert sorted(x.suffix for x in root.glob("release/hw/*")) == [".csv", ".ipynb"]

@@ -37,6 +37,9 @@ UNREAD = {
     "markdown": ("answer-2", "markdown", "Rose: half and half"),
     "in_the_question": ("title-2", "+", "\n\nThe value is 1"),
     "in_the_check": ("check-2", "+", "\n# v = 1"),
+    "in_the_call": ("check-2", "", "assignment.check(2, value_2=1)"),
+    "a_dash": ("answer-2", "", f"{MIXES}value_2 = '-'"),
+    "photo_in_a_written_answer": ("written-3", "", "![](attachment:page.png)"),
     "at_the_top": ("intro", "markdown", "v = 1"),
     "at_the_end": ("total", "markdown", "v = 1"),
     "under_another": ("answer-1", "markdown", "And in Q2 the value is 1."),
@@ -49,6 +52,7 @@ HARMLESS = {
     "nothing_after_the_sign": ("answer-2", "", f"{MIXES}value_2 = "),
     "none": ("answer-2", "", f"{MIXES}value_2 = None"),
     "working_that_is_used": ("answer-2", "", "p = 1/2\nq = 1 - p\nrose_2 = [p, q]\nrose_2"),
+    "name": ("intro", "markdown", "Name: Ann Lee, s1004"),
     "hint": ("check-2", "code", "assignment.hint(2)"),
     "imports": ("check-2", "code", "from fractions import Fraction"),
     "read_and_wrong": ("answer-2", "", "colin_2 = [25%, 75%]"),
@@ -117,5 +121,5 @@ def test_a_written_answer_typed_anywhere_reaches_its_marker(graded, student):
 
 
 def test_a_written_answer_that_is_nowhere_is_a_blank(graded):
-    for student in ("untouched", "hint", "working_that_is_used", "written_answer"):
+    for student in ("untouched", "name", "hint", "working_that_is_used", "written_answer"):
         assert graded[student].cells[3].score == 0

@@ -204,7 +204,9 @@ def test_an_answer_to_another_editions_question_is_shown_with_that_question(cour
     s.submit(course, "earlier", notebook)
     s.grade(course)
     current, earlier = (s.result(course, s.NAME, x) for x in ("current", "earlier"))
-    assert not current.notes and earlier.notes == ["The question for written is not this course's."]
+    assert not current.notes and earlier.notes == [
+        "The question for written has other words in this notebook."
+    ]
     assert earlier.cells[-1].digest == current.cells[-1].digest
     for step, suffix in (("autograded", "ipynb"), ("feedback", "html")):
         page = course.folder(step, "earlier", s.NAME) / f"{s.NAME}.{suffix}"

@@ -239,10 +239,12 @@ def test_the_exchange_carries_work_in_and_feedback_out(course, work, tmp_path, s
     grade_class(course, "oddments")
     [(student_id, row)] = sheet(course).items()
     assert (row["status"], float(row["score"])) == ("graded", automatic)
+    (course.folder("feedback", student_id, "oddments") / "notes.txt").write_bytes(b"Mine")
     # As the formgrader's Generate Feedback does, which empties each student's folder first.
     assert NbGraderAPI(course.directory, config=course.config).generate_feedback("oddments")[
         "success"
     ]
+    assert [x.read_bytes() for x in course.root.glob("kept/**/*.*")] == [b"Mine"]
     nbgrader("release_feedback", "oddments")
     secret = course.folder("submitted", student_id, "oddments") / "submission_secret.txt"
     name = notebook_hash(secret=secret.read_text(encoding="utf-8"), notebook_id="oddments")

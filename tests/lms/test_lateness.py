@@ -6,6 +6,7 @@ import pytest
 from classroom import submissions as s
 from nbgrader.apps import NbGraderAPI
 
+from course_tools.classroom.collect.lateness import deadlines
 from course_tools.classroom.collect.lms import read_time
 from course_tools.classroom.course import Course
 from course_tools.classroom.grade import grade_class
@@ -175,6 +176,24 @@ def test_moodles_time_counts_if_moodle_agrees(course, work, make_zip, make_roste
     assert shares == {"early": 1, "late": 0.8, "extended": 1, "draft": 0.8}
     assert "as a draft" in sheet(course)["draft"]["note"]
     assert "20 mins late" in sheet(course)["less"]["note"]
+
+
+def test_an_extension_that_only_moodle_knows_keeps_the_assignment_open(
+    course, work, make_zip, make_roster
+):
+    status = "No submission - Extension granted until: Thursday, 31 December 2099, 5:00 PM"
+    course = planned(course, due="2020-10-05 17:00")
+    kept(course, *from_moodle(make_zip, make_roster, work(), {"cy": (f'"{status}"', "-")}))
+    with course.gradebook() as book:
+        dates = deadlines(course, book, NAME)
+    assert dates.is_open("cy") and not dates.is_open()
+
+
+def test_the_same_work_handed_in_again_counts_from_when_it_first_came(course, work, make_zip):
+    name = "hw_{}_attempt_2027-10-{}-12-00-00_oddments.ipynb"
+    files = {name.format(x, day): work() for x in ("ann", "bo") for day in ("05", "07")}
+    files[name.format("bo", "07")] = work(value_3="99")
+    assert kept(planned(course), make_zip(files))[0] == {"ann": 1, "bo": 0.8}
 
 
 def test_a_worksheets_time_is_for_one_attempt(course, work, make_zip, make_roster):

@@ -43,10 +43,12 @@ def test_ticks_are_shown_while_they_fit_the_scheme_and_the_score(course):
     assert POINT not in feedback(course, "ann")
 
 
-def test_a_scheme_is_held_back_while_anyone_has_time(course):
+@pytest.mark.parametrize("student", ["away", "not-yet-known"])
+def test_a_scheme_is_held_back_while_anyone_has_time(course, student):
     past = PLAN.replace("2027", "2020")
     rebuild(
-        course, past.replace("    variants", "    extensions: {away: 2099-01-01}\n    variants")
+        course,
+        past.replace("    variants", f"    extensions: {{{student}: 2099-01-01}}\n    variants"),
     )
     assert "some students still have time" in tick(course, 1, "1")
     assert POINT not in feedback(course, "ann")

@@ -84,6 +84,7 @@ class Blanks:
                 for x in self.typed
                 if x.question == cell.name
                 or x.mentions(number)
+                or x.has_picture
                 or (
                     x.question not in written
                     and x.has_words
@@ -100,7 +101,9 @@ class Blanks:
 
     @cached_property
     def _read(self) -> set[str]:
-        return feeding({y for x in self.problems.values() for y in self._given(x)}, self.typed)
+        return feeding(
+            {y for x in self.problems.values() for y in self._given(x)}, self.work.notebook
+        )
 
     def _given(self, cell: CellResult) -> set[str]:
         lacking = {x.name for x in cell.open_parts}
@@ -108,7 +111,11 @@ class Blanks:
 
     def _may_answer(self, typed: Typed, cell: CellResult) -> bool:
         """Text under another question is its working, unless none of that one's answers is read."""
-        if typed.question in (cell.name, "") or typed.mentions(cell.number):
+        if typed.question in (cell.name, "") or typed.mentions(cell.number) or typed.has_picture:
+            return True
+        if all(x.open_parts == x.parts for x in self.problems.values()) and re.search(
+            r"\d", typed.text
+        ):
             return True
         other = self.problems.get(typed.question)
         is_named = any(x in typed.text for x in self.checks[cell.name].variables.values())
@@ -130,7 +137,8 @@ class Blanks:
             return bool(re.fullmatch(r"[-\d./ ]+|\[[-\d./, ]+\]", found[2].strip()))
         marks = self.remark(cell.name, {parts[found[1]]: found[2].strip()})
         status = next(x.status for x in marks.parts if x.name == parts[found[1]])
-        return status == "wrong" and marks.score <= (cell.score or 0) + 1e-3
+        is_read = status == "wrong" or found[2] == "None"
+        return is_read and marks.score <= (cell.score or 0) + 1e-3
 
     def _show(self, cell: CellResult, near: Sequence[Typed], files: Mapping[Path, Path]) -> None:
         texts = [x.text for x in near] + [f"Also handed in: {x.as_posix()}" for x in files]

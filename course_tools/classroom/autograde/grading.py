@@ -95,11 +95,16 @@ def autograde(
 
 
 def load_results(work: Coursework, submissions: Sequence[Submission]) -> None:
-    """Give each submission its saved result, unless its work has changed since."""
+    """Give each submission its saved result, unless its work or the points have changed since."""
     for submission in (x for x in submissions if x.folder_id):
         result = work.saved_result(submission.folder_id or "")
         if not result or result.attempt != submission.attempt:
             flag = Flag(Code.NOT_GRADED, "", "This work has not been graded since it came.")
+            result = Result([flag])
+        elif any(
+            abs(x.max_score - work.points.get(x.name, 0)) > 1e-3 for x in result.cells if x.score
+        ):
+            flag = Flag(Code.NOT_GRADED, "", "This has not been graded since the points changed.")
             result = Result([flag])
         submission.result = result
 

@@ -66,12 +66,10 @@ def mark(
     checks, doubts = _as_worked(master, work, student, marks)
     cells = [_problem_result(work.notebook, x, y, marks(x, y.problem)) for x, y in checks.items()]
     graded = [x for x in work.notebook.cells if name_of(x) in master.graded]
-    show_other_files(graded, other_files(files, master))
+    show_other_files(graded, others := other_files(files, master))
     cells += _other_results(work, master, run, files, course.config)
-    if modules := {x.as_posix(): y.read_bytes() for x, y in files.items() if x.suffix == ".py"}:
-        digest = download_digest(modules)
-        for cell in (x for x in cells if x.kind == "problem" or x.is_code):
-            cell.modules = digest
+    for cell in (x for x in cells if others and x.kind != "test"):
+        cell.modules = _files_digest(cell, others)
     cells.sort(key=lambda cell: list(master.graded).index(cell.name))
     notes += [cell.note for cell in cells if cell.kind == "written" and cell.note]
     blanks = Blanks(work, master, checks, cells, lambda x, y: marks.trying(x, checks[x].problem, y))
@@ -86,6 +84,13 @@ def mark(
     flags += [*doubts, *unread, *_run_flags(run, cells, work, checks)]
     flags, notes = list(dict.fromkeys(flags)), list(dict.fromkeys(notes))
     return Result(flags, notes, cells, is_repaired, next(iter(typed_ids), None), run.in_pyodide)
+
+
+def _files_digest(cell: CellResult, files: Mapping[Path, Path]) -> str:
+    """Code may rest on a .py file, and a written answer on any other."""
+    is_code, is_written = cell.kind == "problem" or cell.is_code, cell.kind == "written"
+    used = {x: y for x, y in files.items() if (is_code if x.suffix == ".py" else is_written)}
+    return download_digest({x.as_posix(): y.read_bytes() for x, y in used.items()}) if used else ""
 
 
 def _run_flags(

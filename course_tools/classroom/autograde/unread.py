@@ -7,15 +7,18 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from nbformat import NotebookNode
-from nbgrader.utils import is_solution
+from nbgrader.utils import is_grade, is_solution
 
 from ...content import code
 from ..course.handouts import question_of_each_cell
 from ..course.master import Master
+from .repair import is_students
 from .repair.matching import match, normalised
 from .repair.sent import Cell
 
-_EMPTY = re.compile(r"\W*(\w+ *= *(None)?\W*)?")
+_EMPTY = re.compile(r"\W*(\w+ *=[ .…?]*('')?)?")
+# Above the first question, a few words with no small number in them are the student's name.
+_NAME = re.compile(r"\W*(([^\W\d]+|\w*\d{4}\w*)\b[^\w=]*){0,4}")
 _OUR_CALL = re.compile(r"\w+\.(ask|check|hint|solution|total)\(\d*(, \d+)?\)|get_ipython\(\).*")
 _WORDS = re.compile(r"[^\W\d_]+([ ,]+[^\W\d_]+){3}|[^\x00-\x7f]{6}")
 
@@ -34,6 +37,10 @@ class Typed(NamedTuple):
     def has_words(self) -> bool:
         return self.cell.kind != "code" or bool(_WORDS.search(self.text))
 
+    @property
+    def has_picture(self) -> bool:
+        return self.cell.kind != "code" and bool(re.search(r"!\[|<img", self.text))
+
     def mentions(self, number: str) -> bool:
         """As in "Problem 2", "Q2", "rose_2" or a line that begins "2)"."""
         ways = r"(\b(problem|question|exercise|q|no)\W{0,2}|[a-z]_|^\W{0,4}(?=\d+[.):](?!\d)))"
@@ -41,7 +48,7 @@ class Typed(NamedTuple):
 
 
 def typed_by_student(sent: Sequence[Cell], master: Master) -> list[Typed]:
-    originals, places, found = master.blank.cells, match(sent, master, []), []
+    originals, places, found = master.blank.cells, match(sent, master, []), list[Typed]()
     ours = {normalised(line) for cell in originals for line in cell.source.split("\n")}
     questions, question = question_of_each_cell(master), ""
     last = max(k for k, cell in enumerate(sent) if cell in places) if places else -1
@@ -52,7 +59,9 @@ def typed_by_student(sent: Sequence[Cell], master: Master) -> list[Typed]:
             lines = cell.source.split("\n")
         else:
             lines = _added_to(original, cell)
-        if any(normalised(line) not in ours for line in lines if line.strip()):
+        new = [x for x in lines if x.strip() and normalised(x) not in ours]
+        is_at_top = not (question or any(x.question for x in found)) and k <= last
+        if new and not (is_at_top and all(_NAME.fullmatch(x[:200]) for x in new)):
             found.append(Typed(cell, "\n".join(lines).strip(), question if k <= last else ""))
     return found
 
@@ -61,7 +70,7 @@ def _added_to(original: NotebookNode, cell: Cell) -> list[str]:
     """What is new in a locked cell, and is not just another edition's wording."""
     known = [x for x in map(normalised, original.source.split("\n")) if x]
     new = [x for x in cell.source.split("\n") if normalised(x) not in ("", *known)]
-    if not new or normalised(original.source) in normalised(cell.source):
+    if not new or is_grade(original) or normalised(original.source) in normalised(cell.source):
         return new
     return [
         x
@@ -70,9 +79,10 @@ def _added_to(original: NotebookNode, cell: Cell) -> list[str]:
     ]
 
 
-def feeding(variables: Collection[str], typed: Sequence[Typed]) -> set[str]:
+def feeding(variables: Collection[str], notebook: NotebookNode) -> set[str]:
     """These variables, and all from which the student's code works them out."""
-    statements = [y for x in typed if x.cell.kind == "code" for y in _statements(x.text)]
+    own = (x for x in notebook.cells if x.cell_type == "code" and is_students(x))
+    statements = [y for x in own for y in code.statements(x.source)]
     names, before = set(variables), 0
     while len(names) > before:
         before = len(names)

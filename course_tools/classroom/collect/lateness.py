@@ -15,6 +15,7 @@ from ...wording import listed
 from ..course import Course, gradebook
 from ..course.people import People, Person
 from .files import stamp_in, time_in
+from .lms import read_time, statuses, worksheet_id
 from .records import Records
 
 
@@ -59,7 +60,19 @@ def deadlines(course: Course, book: Gradebook, name: str) -> Deadlines:
     """The dates as `record_dates` left them, and the time now by the same clock."""
     is_local = planned_due(course, name) and not course.plan.timezone
     now = datetime.now(None if is_local else UTC).replace(tzinfo=None)
-    return Deadlines(now, gradebook.due_date(book, name), *_extensions(course, book, name))
+    extended, faults = _extensions(course, book, name)
+    return Deadlines(now, gradebook.due_date(book, name), _granted(course, name) | extended, faults)
+
+
+def _granted(course: Course, name: str) -> dict[str, datetime]:
+    """Extensions that move no penalty: the worksheet's, and those of students not yet known."""
+    records, planned = Records.load(course.root), course.plan.assignments.get(name)
+    said, times = statuses(records.of(name).worksheet), dict[str, datetime | None]()
+    for person in records.people.by_id.values():
+        if (status := said.get(worksheet_id(person, name))) and status.extension:
+            times[person.id] = read_time(status.extension)
+    times |= planned.extensions if planned else {}
+    return {x: until for x, time in times.items() if (until := for_gradebook(course, time))}
 
 
 def lateness_warnings(course: Course, book: Gradebook, name: str) -> list[str]:

@@ -12,7 +12,7 @@ from ...wording import counted
 from ..course import Course, gradebook
 from ..flags import Code, Flag
 from ..submission import Late, Submission
-from .files import TIMESTAMP, stamp_in, time_in
+from .files import TIMESTAMP, download_digest, files_in, stamp_in, time_in, work_digest
 from .lateness import for_gradebook, has_late_rule, planned_due
 from .lms import Status, read_time, statuses, worksheet_id
 from .records import Intake
@@ -70,7 +70,7 @@ class _Timer:
         """By its own timestamp.txt, or else the worksheet, or else an earlier attempt's."""
         course, student = self.course, submission.folder_id or ""
         if (stamp := stamp_in(course.folder("submitted", student, self.name))).strip():
-            return self._from_stamp(stamp, until)
+            return self._from_stamp(self._first_stamp(submission, stamp), until)
         came, doubt = self._from_worksheet(submission, until)
         stamps = [x for x in map(stamp_in, replaced_attempts(course, self.name, student)) if x]
         if not stamps or student in self.intake.chosen:
@@ -102,6 +102,19 @@ class _Timer:
             self._status(submission),
         )
         return bool(receipt and receipt.serial) or bool(status and status.delay is not None)
+
+    def _first_stamp(self, submission: Submission, stamp: bytes) -> bytes:
+        """The same work, handed in again, counts from when it first came. A typed time stands."""
+        course, student = self.course, submission.folder_id or ""
+        others, receipt = (
+            replaced_attempts(course, self.name, student),
+            self.intake.receipts.get(student),
+        )
+        folder = course.folder("submitted", student, self.name)
+        if not (others and receipt and receipt.digest == download_digest(files_in(folder))):
+            return stamp
+        same = [stamp_in(x) for x in others if work_digest(x) == submission.attempt]
+        return min([stamp, *filter(_certain_time, same)], key=lambda x: time_in(x) or datetime.min)
 
     def _status(self, submission: Submission) -> Status | None:
         return self.statuses.get(worksheet_id(submission.person, self.name))
@@ -158,6 +171,12 @@ class _Timer:
             return False
         dates = [x for x in (self.due, until) if x and x < came]
         return any(abs(came - x - delay) <= _MOODLES_ROUNDING for x in dates)
+
+
+def time_on_file(course: Course, name: str, student_id: str) -> datetime | None:
+    """What the submission's timestamp.txt says, by the same clock as the gradebook's due date."""
+    stamp = stamp_in(course.folder("submitted", student_id, name))
+    return for_gradebook(course, _certain_time(stamp))
 
 
 def _certain_time(stamp: bytes) -> datetime | None:

@@ -52,13 +52,13 @@ def check_work(arrivals: Sequence[Arrival], answers: Answers, name: str, label: 
         )
     first = [x for x in arrivals if not x.folder.is_dir()]
     seen = [x for x in arrivals if x.folder.is_dir()] + first[:_SAMPLE]
-    foreign = [x for x in seen if x.draft and answers(x.draft) is None]
-    if _are_most(foreign, seen):
+    foreign = [x for x in seen if answers(x.draft or x.folder) is None]
+    if _are_most(foreign, seen) and any(x.draft for x in foreign):
         raise _refusal(
             f"{label} seems to be for another assignment: most of its submissions have no "
             f"notebook of {name} that can be read."
         )
-    poorer = [x for x in seen if x in foreign or _would_lose(x, answers)]
+    poorer = [x for x in seen if (x.draft and x in foreign) or _would_lose(x, answers)]
     if _are_most(poorer, seen):
         raise _refusal(
             f"{label} seems to be old, or blank: {len(poorer)} of its submissions lack answers "

@@ -7,7 +7,7 @@ import secrets
 import shutil
 import sysconfig
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
@@ -28,6 +28,7 @@ from ...errors import CourseError
 from ...sandbox.choosing import Mode, Sandbox
 from ...sandbox.settings import Grading
 from ...wording import listed
+from .giveaways import Secret, secrets_of
 from .gradebook import checksums, faults_explained, is_in_use
 from .master import Master
 from .source_files import SourceFiles, choose_files
@@ -157,7 +158,18 @@ class Course:
 
     def source_files(self, name: str) -> SourceFiles:
         planned = self.plan.assignments.get(name)
-        return choose_files(self.masters(name), planned.files if planned else ())
+        return choose_files(self.masters(name), planned.files if planned else (), self._secrets())
+
+    def _secrets(self) -> Iterator[Secret]:
+        """What no assignment may hand out: the course's secret, and any sealed one's answers."""
+        if (self.root / SECRET_FILE).exists():
+            yield [(self.root / SECRET_FILE).read_text(encoding="utf-8").strip()]
+        for path in self.folder("source", ".", ".").glob("*/*.ipynb"):
+            # A source that cannot be read is reported when its own assignment is built.
+            with suppress(CourseError):
+                if b"sealed=True" in path.read_bytes():
+                    master = self.master(path.parent.name, path.stem)
+                    yield from secrets_of(master.notebook, master.student_copy)
 
     def check_source(self, name: str) -> bool:
         """Refuse a source that cannot be handed out, and say whether release/ is up to date."""

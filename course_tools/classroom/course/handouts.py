@@ -17,7 +17,7 @@ from ...content.paper import RUNNING, name_of
 from ...errors import CourseError
 from .folder import Course
 from .master import Master
-from .questions import written_question
+from .questions import own_words, written_question
 
 # A question that is less alike than this has been replaced, and not reworded.
 _ALIKE = 0.6
@@ -73,12 +73,16 @@ def kept_master(course: Course, path: Path) -> Master | None:
 
 @lru_cache(maxsize=64)
 def paired(old: Master, new: Master) -> list[Pair]:
-    """The questions that are in both. The most alike are paired first, and then those in place."""
+    """The questions that are in both, the most alike first.
+
+    One that has been quite rewritten is known by its place, but only if no other has moved.
+    """
     found = [Pair(x, y, _likeness(old, x, new, y)) for x, y in product(old.graded, new.graded)]
     pairs: list[Pair] = []
     for pair in sorted(found, key=lambda x: (-x.likeness, x.before != x.after)):
         is_free = all(pair.before != x.before and pair.after != x.after for x in pairs)
-        if is_free and (pair.likeness >= _ALIKE or (pair.likeness and pair.before == pair.after)):
+        is_in_place = all(x.before == x.after for x in (pair, *pairs))
+        if is_free and (pair.likeness >= _ALIKE or (pair.likeness and is_in_place)):
             pairs.append(pair)
     return pairs
 
@@ -108,9 +112,18 @@ def _likeness(old: Master, before: str, new: Master, after: str) -> float:
     """From 0, for questions of different kinds, to 1."""
     was, now = old.paper("").checks.get(before), new.paper("").checks.get(after)
     if was and now and was.problem.name == now.problem.name:
-        return 1 if was.problem.digest == now.problem.digest else _ALIKE
+        # Numbers are drawn in order, so when two of a family change places, only their words move.
+        first, second = _own_words(old, before), _own_words(new, after)
+        same_numbers = was.problem.digest == now.problem.digest
+        return _ALIKE + 0.3 * bool(first and first == second) + 0.1 * same_numbers
     if is_solution(old.graded[before]) and is_solution(new.graded[after]):
-        first, second = written_question(old, before), written_question(new, after)
-        words = first.text[:2000].casefold(), second.text[:2000].casefold()
+        first, second = written_question(old, before).text, written_question(new, after).text
+        words = first[:2000].casefold(), second[:2000].casefold()
         return max(0.01, SequenceMatcher(None, *words, autojunk=False).ratio())
     return float(before == after and not (was or now))
+
+
+def _own_words(master: Master, name: str) -> str:
+    """The title and text that course.yml gave a question."""
+    heading = master.blank.cells[question_of_each_cell(master).index(name)]
+    return "".join(own_words(heading) or ())

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from ...content import code
@@ -29,11 +30,17 @@ class SourceFiles(NamedTuple):
     secrets: list[Secret]
 
 
-def choose_files(masters: Sequence[Master], listed: Sequence[str]) -> SourceFiles:
-    """A file goes out if students' copies name it or `listed` does, and it gives nothing away."""
+def choose_files(
+    masters: Sequence[Master], listed: Sequence[str], elsewhere: Iterable[Secret]
+) -> SourceFiles:
+    """A file goes out if students' copies name it or `listed` does, and it gives nothing away.
+
+    `elsewhere` are the course's other secrets, which are read only if there is a file to search.
+    """
     beside = files_under(masters[0].path.parent)
     beside = {place: x for place, x in beside.items() if x not in [y.path for y in masters]}
     secrets = [x for master in masters for x in secrets_of(master.notebook, master.student_copy)]
+    secrets += elsewhere if beside else ()
     barred = {x: _NESTED for x in beside if x.suffix == ".ipynb"}
     barred |= {x: HAS_ANSWERS for x, y in beside.items() if gives_away(y.read_bytes(), secrets)}
     is_sealed = any(x.is_sealed for x in masters)
@@ -80,11 +87,13 @@ def _named(
 
 
 def _named_in(text: str, folder: Path, places: Iterable[Path]) -> Iterator[Path]:
-    modules, text = set(_imported(text)), unquote(text)
+    modules, text = set(_imported(text)), normalize("NFC", unquote(text))
     for place in (x for x in places if x.is_relative_to(folder)):
         path = place.relative_to(folder)
         # Either data/a.csv or "data", "a.csv". Without quotes, a name such as `notes` is a word.
-        name = r"""(?:[/\\]+|["']\)? ?[,/] ?["'])""".join(map(re.escape, path.parts))
+        name = r"""(?:[/\\]+|["']\)? ?[,/] ?["'])""".join(
+            re.escape(normalize("NFC", x)) for x in path.parts
+        )
         end = r"(?![\w~-]|\.\w)" if path.suffix else "[\"'`]"
         if path in modules or re.search(rf"(?<![\w./\\-])(\./)?{name}{end}", text):
             yield place

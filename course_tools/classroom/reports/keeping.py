@@ -74,6 +74,14 @@ class Keeper:
                 ) from None
         return _told(copies)
 
+    def keep_edited(self, paths: Iterable[Path]) -> list[str]:
+        """Copy any of these that was edited, since something else is about to delete them."""
+        found = {path: path.read_bytes() for path in paths}
+        ours = set(self._ledger.written)
+        return _told(
+            [self._copy(x, old) for x, old in found.items() if _digest(x, old) not in ours]
+        )
+
     def _copy(self, path: Path, content: bytes) -> str:
         """It goes outside feedback/, all of which may be sent to students."""
         place = self.root / "kept" / path.relative_to(self.root)

@@ -20,7 +20,7 @@ from .sent import Cell, Findings, candidates, read_cells
 _MAX_NOTEBOOKS = 20
 _OTHER_ORDER = (
     "The notebook is an earlier handout, whose questions have since been moved or removed. Each "
-    "answer has been put with its own question."
+    "answer has been put with its own question, where that is still there."
 )
 
 
@@ -83,8 +83,7 @@ def find_work(
 def _repaired(coursework: Coursework, master: Master, path: Path) -> Repaired:
     cells = read_cells(path)
     if earlier := earlier_handout(cells, coursework, master):
-        moved = has_moved(earlier, master)
-        cells = renumbered(cells, earlier, master) if moved else cells
+        moved, cells = has_moved(earlier, master), renumbered(cells, earlier, master)
         notebook, found = rebuild(cells, master)
         found.flags[:0] = [Flag(Code.OTHER_ORDER, "", _OTHER_ORDER)] * moved
         return Repaired(path, cells, notebook, found, earlier=earlier)

@@ -168,7 +168,9 @@ class _Rebuilding:
             is_same = any(_wording(question.source) in _wording(x) for x in asked)
             if asked and not (is_same or is_solution(question) or cell.source == answer.source):
                 found[name_of(answer)] = asked[0]
-                self.notes.append(f"The question for {name_of(answer)} is not this course's.")
+                self.notes.append(
+                    f"The question for {name_of(answer)} has other words in this notebook."
+                )
         return found
 
 

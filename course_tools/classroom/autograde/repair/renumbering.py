@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from textwrap import indent
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
@@ -11,6 +12,7 @@ from ....content.paper import name_of
 from ...course import Coursework
 from ...course.handouts import earlier_masters, paired, question_of_each_cell
 from ...course.master import Master
+from ...course.questions import written_question
 from .matching import match, normalised
 from .sent import Cell
 
@@ -40,13 +42,14 @@ def has_moved(old: Master, new: Master) -> bool:
 
 
 def renumbered(cells: Sequence[Cell], old: Master, new: Master) -> list[Cell]:
-    """A question that has gone takes its cells with it, but for code that others may use."""
+    """An answer whose question has gone is kept as the student's own text."""
     places, questions = match(cells, old, []), question_of_each_cell(old)
     pairs, counterparts = paired(old, new), dict[int, tuple[NotebookNode, bool]]()
     for pair in pairs:
         was = [k for k, x in enumerate(questions) if x == pair.before]
         now = zip(new.blank.cells, question_of_each_cell(new), strict=True)
-        twins = [(x, pair.likeness == 1) for x, question in now if question == pair.after]
+        is_same = pair.likeness == 1 or pair.before in old.paper("").checks
+        twins = [(x, is_same) for x, question in now if question == pair.after]
         counterparts |= dict(zip(was[::-1], twins[::-1], strict=False))
     before, after = old.paper("").checks, new.paper("").checks
     numbers = {x.number: None for x in before.values()} | {
@@ -58,7 +61,7 @@ def renumbered(cells: Sequence[Cell], old: Master, new: Master) -> list[Cell]:
         for part, variable in x.variables.items()
         if x.number is not None
     }
-    found = []
+    found, orphans = [], []
     for cell in cells:
         text = re.sub(r"\w+", lambda word: variables.get(word[0], word[0]), cell.source)
         text = re.sub(
@@ -73,10 +76,14 @@ def renumbered(cells: Sequence[Cell], old: Master, new: Master) -> list[Cell]:
         elif place in counterparts:
             (twin, is_same), original = counterparts[place], old.blank.cells[place]
             moved.labels = [name_of(twin)]
-            if not is_solution(twin) and (is_same or twin.cell_type == "code"):
+            if not is_solution(twin) and is_same:
                 is_untouched = normalised(cell.source) == normalised(original.source)
                 moved.source = twin.source if is_untouched else text
             found.append(moved)
         elif is_solution(old.blank.cells[place]) and questions[place] in before:
             found.append(replace(moved, labels=[""]))
-    return found
+        elif is_solution(original := old.blank.cells[place]) and text != original.source:
+            asked = indent(written_question(old, questions[place]).text, "> ")
+            source = f"{asked}\n\n{text}" if cell.kind != "code" else text
+            orphans.append(replace(moved, source=source, labels=[""]))
+    return found + orphans

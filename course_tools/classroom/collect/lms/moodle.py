@@ -42,6 +42,11 @@ class Status(NamedTuple):
     delay: timedelta | None = None
     is_draft: bool = False
 
+    @property
+    def extension(self) -> str:
+        """Its date, as it is written."""
+        return self.text.partition("Extension granted until:")[2].partition(" - ")[0].strip()
+
 
 def id_kind(assignment: str) -> str:
     """Moodle numbers its participants afresh for each assignment."""
