@@ -23,6 +23,8 @@ PROSE = "She would be predictable otherwise."
 UNREAD = {
     "bare": ("answer-2", "", "[1/2, 1/2]\n[2/5, 3/5]\n1"),
     "colon": ("answer-2", "", f"{MIXES}value_2: 1"),
+    "a_sum": ("answer-2", "", f"{MIXES}4 * 2/5 - 3/5"),
+    "unclosed": ("answer-2", "", f"{MIXES}value_2 = [1"),
     "double_equals": ("answer-2", "", f"{MIXES}value_2 == 1"),
     "backwards": ("answer-2", "", f"{MIXES}1 = value_2"),
     "misspelt": ("answer-2", "", f"{MIXES}val_2 = 1"),
@@ -53,6 +55,8 @@ HARMLESS = {
     "none": ("answer-2", "", f"{MIXES}value_2 = None"),
     "working_that_is_used": ("answer-2", "", "p = 1/2\nq = 1 - p\nrose_2 = [p, q]\nrose_2"),
     "name": ("intro", "markdown", "Name: Ann Lee, s1004"),
+    "gives_up": ("answer-2", "markdown", "I'm not sure."),
+    "a_sum_that_is_wrong": ("answer-2", "", f"{MIXES}3 + 4"),
     "hint": ("check-2", "code", "assignment.hint(2)"),
     "imports": ("check-2", "code", "from fractions import Fraction"),
     "read_and_wrong": ("answer-2", "", "colin_2 = [25%, 75%]"),

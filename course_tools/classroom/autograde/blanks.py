@@ -1,7 +1,9 @@
 """A blank beside text or a file that nobody has read is never a silent 0. It goes to a marker."""
 
+import ast
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -11,22 +13,28 @@ from ...content import code
 from ...content.paper import Check, name_of
 from ...display import to_html
 from ...errors import quote
+from ...exercises.answers.forms import Grid, Number, Numbers
+from ...exercises.answers.functions import Function
 from ...exercises.answers.plain import Plain
 from ...exercises.marking.marker import Marks
 from ...exercises.notebook import how_to_type
+from ...exercises.question import Part, entries
 from ..collect.files import download_digest
 from ..course.markdown import pictures_in
 from ..course.master import Master
 from ..course.results import CellResult
 from ..flags import Code, Flag
+from .reader import evaluate
 from .repair import Repaired
-from .unread import Typed, feeding, has_prose, has_unread, typed_by_student
+from .unread import Typed, feeding, has_prose, typed_by_student, unread_in
 from .written import other_files
 
 # The marks for a check's answers, if these took the place of some.
 Remarker = Callable[[str, Mapping[str, Plain]], Marks]
 
 _ANSWER_LINE = re.compile(r"^ *(\w+) *=(?!=) *([^#\n]*[^#\s.…][^#\n]*)", re.MULTILINE)
+_NUMBER = re.compile(r"-?\d+ \d+/\d+|-?[\d.]+(?:/[\d.]+|%)?")
+_MAX_TRIED = 20
 
 
 class Blanks:
@@ -53,9 +61,11 @@ class Blanks:
         flags, others = [], other_files(files, self.master)
         for cell in (x for x in self.problems.values() if x.open_parts and x.max_score):
             near = [x for x in self.typed if self._may_answer(x, cell)]
-            unread = [x for x in near if self._is_unread(x, cell)]
-            if others or unread:
-                shown = [x for x in near if x in unread or x.question == cell.name]
+            unread = {x: self._unread(x, cell) for x in near}
+            text = "\n".join(line for lines in unread.values() for line in lines)
+            has_picture = any(x.has_picture for x in near)
+            if others or has_picture or (text and self._could_earn(text, cell)):
+                shown = [x for x in near if unread[x] or x.question == cell.name]
                 self._show(cell, shown, others)
                 beside = quote(next(iter(others)).name) if others else "other text"
                 words = f"{self.checks[cell.name].label} lacks an answer, which may be in {beside}."
@@ -121,11 +131,38 @@ class Blanks:
         is_named = any(x in typed.text for x in self.checks[cell.name].variables.values())
         return is_named or bool(other and other.open_parts == other.parts and typed.has_words)
 
-    def _is_unread(self, typed: Typed, cell: CellResult) -> bool:
+    def _unread(self, typed: Typed, cell: CellResult) -> list[str]:
         """Another problem's variable, set under this one, may have been copied by mistake."""
         strangers = {x for x, owner in self.master.owners.items() if owner != cell.name}
         read = self._read - strangers if typed.question == cell.name else self._read
-        return has_unread(typed, self.master, read, lambda x: self._is_wrong(x, cell))
+        return [x for x in unread_in(typed, self.master, read) if not self._is_wrong(x, cell)]
+
+    def _could_earn(self, text: str, cell: CellResult) -> bool:
+        """Whether an open part's answer might be in it. Any words might give any number."""
+        text = re.sub(r"\b\w+_\d+ *=", "", text)
+        numbers, lacking = _NUMBER.findall(text), {x.name for x in cell.open_parts}
+
+        def could_hold(part: Part) -> bool:
+            form = part.form
+            if isinstance(form, Function):
+                return bool(re.search(r"\b(def|lambda|return)\b", text))
+            if isinstance(form, Number) and re.fullmatch(r"(?:[-+*/%()\[\]\s.0-9]|, )*", text):
+                tried = {*numbers, *text.split("\n"), *(x.lstrip("-") for x in numbers)}
+                return len(tried) > _MAX_TRIED or any(
+                    self._gains(cell, part.name, x) for x in tried
+                )
+            is_list = isinstance(form, Grid) or (isinstance(form, Numbers) and not form.mix)
+            if is_list and not re.search(r"[^\W\d]{2}|\] *\*", text):
+                return len(re.findall(r"[\d.]+", text)) >= len(entries(part.answer))
+            return True
+
+        return any(could_hold(x) for x in self.checks[cell.name].problem.parts if x.name in lacking)
+
+    def _gains(self, cell: CellResult, part: str, answer: str) -> bool:
+        """A sum such as 3 - 4/7 is worked out first."""
+        with suppress(Exception):
+            answer = str(evaluate(ast.parse(answer.strip(), mode="eval").body, {}))
+        return self.remark(cell.name, {part: answer}).score > (cell.score or 0) + 1e-3
 
     def _is_wrong(self, line: str, cell: CellResult) -> bool:
         """Whether `rose_1 = 25%, 75%` can be read as a page's field would be, and earns nothing."""

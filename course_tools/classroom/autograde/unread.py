@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -19,6 +19,10 @@ from .repair.sent import Cell
 _EMPTY = re.compile(r"\W*(\w+ *=[ .…?]*('')?)?")
 # Above the first question, a few words with no small number in them are the student's name.
 _NAME = re.compile(r"\W*(([^\W\d]+|\w*\d{4}\w*)\b[^\w=]*){0,4}")
+_GIVES_UP = re.compile(
+    r"\W*((I.?m |I am )?(not sure|stuck)|I (do not|don.?t) know|no idea|idk|skip(ped)?|to ?do)\W*",
+    re.IGNORECASE,
+)
 _OUR_CALL = re.compile(r"\w+\.(ask|check|hint|solution|total)\(\d*(, \d+)?\)|get_ipython\(\).*")
 _WORDS = re.compile(r"[^\W\d_]+([ ,]+[^\W\d_]+){3}|[^\x00-\x7f]{6}")
 
@@ -90,17 +94,21 @@ def feeding(variables: Collection[str], notebook: NotebookNode) -> set[str]:
     return names
 
 
-def has_unread(
-    typed: Typed, master: Master, read: Collection[str], is_wrong: Callable[[str], bool]
-) -> bool:
-    """`read` are the variables that gave answers. `is_wrong` knows lines that earn nothing."""
+def unread_in(
+    typed: Typed,
+    master: Master,
+    read: Collection[str],
+) -> list[str]:
+    """Its lines, statements and comments. `read` are the variables that gave answers."""
     if typed.cell.kind != "code":
         pieces = typed.text.split("\n")
     else:
         comments = {x for cell in master.blank.cells for x in _comments(cell.source)}
         statements = (x for x in _statements(typed.text) if not _is_harmless(x, read))
         pieces = [*statements, *(x for x in _comments(_runnable(typed.text)) if x not in comments)]
-    return not all(_EMPTY.fullmatch(x.partition("  #")[0]) or is_wrong(x) for x in pieces)
+    return [
+        x for x in pieces if not (_EMPTY.fullmatch(x.partition("  #")[0]) or _GIVES_UP.fullmatch(x))
+    ]
 
 
 def has_prose(typed: Typed, master: Master, read: Collection[str]) -> bool:
@@ -109,7 +117,7 @@ def has_prose(typed: Typed, master: Master, read: Collection[str]) -> bool:
     if tree and tree.body:
         rest = typed.text.split("\n")[tree.body[-1].end_lineno :]
         typed = typed._replace(text="\n".join([*code.statements(typed.text), *rest]))
-    return has_unread(typed, master, read, lambda x: not typed._replace(text=x).has_words)
+    return any(typed._replace(text=x).has_words for x in unread_in(typed, master, read))
 
 
 def _runnable(source: str) -> str:
