@@ -67,6 +67,7 @@ HARMLESS = {
 WRITTEN = {
     "comment": ("answer-1", "+", f"\n# {PROSE}"),
     "string": ("total", "code", f"print('{PROSE}')"),
+    "one_word": ("total", "+", "\n# predictable"),
     "far_above": ("intro", "markdown", PROSE),
     "under_the_next": ("written-4", "", f"3) {PROSE}\n\n4) It is safe."),
     "in_the_question": ("title-3", "+", f" {PROSE}"),
@@ -121,7 +122,7 @@ def test_a_file_matters_only_beside_a_blank(graded):
 @pytest.mark.parametrize("student", WRITTEN)
 def test_a_written_answer_typed_anywhere_reaches_its_marker(graded, student):
     answer = graded[f"written_{student}"].cells[2]
-    assert answer.score is None and PROSE in answer.work
+    assert answer.score is None and "predictable" in answer.work
 
 
 def test_a_written_answer_that_is_nowhere_is_a_blank(graded):

@@ -95,6 +95,7 @@ class Blanks:
                 if x.question == cell.name
                 or x.mentions(number)
                 or x.has_picture
+                or (not x.question and unread_in(x, self.master, self._read))
                 or (
                     x.question not in written
                     and x.has_words
