@@ -57,6 +57,7 @@ HARMLESS = {
     "name": ("intro", "markdown", "Name: Ann Lee, s1004"),
     "gives_up": ("answer-2", "markdown", "I'm not sure."),
     "a_sum_that_is_wrong": ("answer-2", "", f"{MIXES}3 + 4"),
+    "loop": ("answer-1", "+", "\nfor name, line in zip('AB', 'CD'):\n    pass"),
     "hint": ("check-2", "code", "assignment.hint(2)"),
     "imports": ("check-2", "code", "from fractions import Fraction"),
     "read_and_wrong": ("answer-2", "", "colin_2 = [25%, 75%]"),
@@ -126,5 +127,5 @@ def test_a_written_answer_typed_anywhere_reaches_its_marker(graded, student):
 
 
 def test_a_written_answer_that_is_nowhere_is_a_blank(graded):
-    for student in ("untouched", "name", "hint", "working_that_is_used", "written_answer"):
+    for student in ("untouched", "name", "loop", "hint", "working_that_is_used", "written_answer"):
         assert graded[student].cells[3].score == 0

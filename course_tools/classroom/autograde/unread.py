@@ -113,11 +113,19 @@ def unread_in(
 
 def has_prose(typed: Typed, master: Master, read: Collection[str]) -> bool:
     """Whether it has words that could be a written answer. A comment on code is about that code."""
-    tree = code.parsed(typed.text) if typed.cell.kind == "code" else None
-    if tree and tree.body:
+    if typed.cell.kind != "code":
+        return bool(unread_in(typed, master, read))
+    if (tree := code.parsed(typed.text)) and tree.body:
         rest = typed.text.split("\n")[tree.body[-1].end_lineno :]
         typed = typed._replace(text="\n".join([*code.statements(typed.text), *rest]))
-    return any(typed._replace(text=x).has_words for x in unread_in(typed, master, read))
+    return any(_WORDS.search(y) for x in unread_in(typed, master, read) for y in _strings(x))
+
+
+def _strings(piece: str) -> list[str]:
+    """The text in a statement's quotes, or else all of it."""
+    if not (tree := code.parsed(piece)):
+        return [piece]
+    return [str(x.value) for x in ast.walk(tree) if isinstance(x, ast.Constant)]
 
 
 def _runnable(source: str) -> str:
