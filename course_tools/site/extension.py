@@ -6,6 +6,7 @@ from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinx.writers.html5 import HTML5Translator
 from sphinx_exercise.nodes import solution_node
 
@@ -31,6 +32,11 @@ def _open_solution(writer: HTML5Translator, node: nodes.Element) -> None:
         child.walkabout(writer)
     writer.body.append("</details>\n")
     raise nodes.SkipNode
+
+
+def _skip_hidden_folders(app: Sphinx, config: Config) -> None:
+    """`only_build_toc_files` overlooks them, and a course keeps copies of its sources in one."""
+    config.exclude_patterns = [*config.exclude_patterns, "**/.*"]
 
 
 def _use_own_kernel(app: Sphinx) -> None:
@@ -61,6 +67,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.setup_extension("sphinx_exercise")
     app.setup_extension(interactive.__name__)
     app.add_node(solution_node, override=True, html=(_open_solution, None))
+    app.connect("config-inited", _skip_hidden_folders)
     app.connect("builder-inited", _use_own_kernel)
     app.connect("build-finished", _finish, priority=900)
     computed.setup(app)

@@ -42,7 +42,7 @@ def graded(tmp_path_factory):
     for student, notebook in {"pasted": pasted, "broken": broken, "earlier": earlier}.items():
         s.submit(course, student, notebook, NAME)
     # These have blank problems too, for which the drawing might be meant.
-    grade_class(course, NAME, accept=["photo", "below-total"])
+    grade_class(course, NAME, accept=["photo", "pasted", "below-total"])
     return course
 
 

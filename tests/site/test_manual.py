@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from datetime import datetime
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -77,7 +78,9 @@ def test_the_manual_from_a_new_course_to_next_term(browser, tmp_path, monkeypatc
     feedback = Path("my-course/feedback").glob("*/week-3/*.html")
     assert sum("Well put." in x.read_text("utf-8") for x in feedback) == 1
     assert Path("my-course/reports/term.csv").read_text("utf-8").count("\n") == 13
-    assert Path("site/lite/files/test-1.ipynb").exists()
+    assert Path("site/lite/files/week-3.ipynb").exists()
+    has_opened = datetime.now() > datetime(2027, 11, 2, 9)
+    assert Path("site/lite/files/test-1.ipynb").exists() == has_opened
     with zipfile.ZipFile("exam/worksheet.docx") as exam:
         assert b"Why must Rose mix?" in exam.read("word/document.xml")
     sources = [

@@ -102,7 +102,7 @@ def _run_flags(
         for module in sorted(run.missing_modules - _HOSTS_MODULES)[:5]:
             words = f"The code needs {quote(module)}, which the grader could not get."
             yield Flag(Code.MISSING_MODULE, module, words)
-        if run.lacked_file:
+        if run.lacked_file and not run.unsupported:
             yield Flag(Code.MISSING_FILE, "", "The code opens a file that is not beside it.")
         if run.unsupported:
             words = "The code starts a process or a thread, which Pyodide cannot do."
