@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..display import Block, Heading, Passage, Shown, Text, to_text
+from ..display import Block, Heading, Passage, Shown, Text, to_html, to_text, without_python
 from ..errors import quote
-from ..game import Game
+from ..game import Game, letter
 from ..wording import counted
 from .answers.functions import Function
 from .answers.plain import Plain, to_plain
@@ -17,6 +17,10 @@ from .key import key
 from .marking.marker import Marks, mark_parts
 from .notebook import TRIAL_VARIABLE, Seen, hand_in, show_marks
 from .question import Names, Part, Question, as_blocks
+
+
+def part_tag(position: int) -> str:
+    return f"({letter(position).lower()})"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -101,6 +105,14 @@ class Problem(Shown):
     def names(self, number: int | None = None) -> Names:
         """The variable for each part, when this is a notebook's problem of that number."""
         return {x: x if number is None else f"{x}_{number}" for x in self.answers}
+
+    def tags(self) -> Names:
+        """What a page calls each part."""
+        return {name: f"part {part_tag(k)}" for k, name in enumerate(self.answers)}
+
+    def page_statement(self) -> str:
+        """The statement as HTML, for someone who will answer in a page's fields."""
+        return to_html(without_python(self.statement(self.tags())))
 
     def statement(self, names: Names | None = None) -> list[Block]:
         written = self.question.statement

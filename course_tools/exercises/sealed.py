@@ -16,7 +16,7 @@ from ..display import Passage, Shown, Text, mime_bundle
 from ..errors import CourseError
 from ..wording import listed
 from .answers.cleaning import read_clean
-from .answers.forms import AnyMix, Choice, Choices, Grid, Number, Numbers
+from .answers.forms import AnyMix, Choice, Choices, Form, Grid, Number, Numbers
 from .answers.plain import Plain, Unreadable, is_blank, to_plain
 from .notebook import TRIAL_VARIABLE, Seen, Witnessed, display, hand_in
 from .problem import Problem
@@ -41,6 +41,8 @@ def pack(problems: Mapping[str, tuple[int, Sequence[Problem]]]) -> str:
             "digest": problem.digest,
             "shown": mime_bundle(Passage(*problem.posed(problem.names(number)))),
             "forms": {name: [type(form).__name__, asdict(form)] for name, form in forms.items()},
+            "statement": problem.page_statement(),
+            "prompts": {part.name: [part.prompt, part.points] for part in problem.parts},
         }
 
     data = {label: [question(n, x) for x in versions] for label, (n, versions) in problems.items()}
@@ -73,7 +75,7 @@ class SealedAssignment:
         self._asked[number] = label, self._id()
         if self.variants and not self._id():
             return Passage(Text(NO_ID))
-        question = self._question(number)
+        question = self.question(number)
         return _Question(Seen(number, question["digest"]), question["shown"])
 
     def check(self, number: int) -> None:
@@ -107,6 +109,17 @@ class SealedAssignment:
     def hint(self, *_: object) -> Passage:
         return Passage(Text("A sealed assignment has no hints."))
 
+    def question(self, number: int) -> dict[str, Any]:
+        """What `pack` kept of this student's version."""
+        if number not in self._asked:
+            raise CourseError(f"Problem {number} is not set yet. Run the cell that asks it first.")
+        versions = self._versions[self._asked[number][0]]
+        return dict(versions[version_of(self._id(), number) % len(versions)])
+
+    def forms(self, number: int) -> dict[str, Form]:
+        packed = self.question(number)["forms"]
+        return {part: _FORMS[kind](**fields) for part, (kind, fields) in packed.items()}
+
     def __getitem__(self, number: int) -> NoReturn:
         raise CourseError("This assignment is sealed, so it holds only its questions.")
 
@@ -117,14 +130,8 @@ class SealedAssignment:
         shown_for = (self._asked[x][1] for x in numbers if x in self._asked)
         return self._student.id_warning(shown_for) if self.variants else ""
 
-    def _question(self, number: int) -> dict[str, Any]:
-        if number not in self._asked:
-            raise CourseError(f"Problem {number} is not set yet. Run the cell that asks it first.")
-        versions = self._versions[self._asked[number][0]]
-        return dict(versions[version_of(self._id(), number) % len(versions)])
-
     def _names(self, number: int) -> Names:
-        return {part: f"{part}_{number}" for part in self._question(number)["forms"]}
+        return {part: f"{part}_{number}" for part in self.question(number)["forms"]}
 
     def _answers(self, number: int) -> dict[str, Plain]:
         return {x: to_plain(y) for x, y in self._student.answers(self._names(number)).items()}
@@ -132,7 +139,7 @@ class SealedAssignment:
     def _troubles(self, number: int) -> dict[str, str]:
         """For each variable, why it cannot be marked; empty if it can."""
         troubles, answers, names = {}, self._answers(number), self._names(number)
-        for part, (kind, fields) in self._question(number)["forms"].items():
+        for part, (kind, fields) in self.question(number)["forms"].items():
             form, trouble = _FORMS[kind](**fields), ""
             try:
                 read_clean(form, answers[part])

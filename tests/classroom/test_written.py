@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html
 from nbformat import NotebookNode
 
-from course_tools.classroom.course.markdown import as_html_cell, safe_html
+from course_tools.content.safe_html import as_html_cell, safe_html
 
 DOT = "data:image/png;base64,iVBORw0KGgo="
 PIECES = [

@@ -12,11 +12,11 @@ from markdown_it import MarkdownIt
 from course_tools.classroom.collect.collecting import collect
 from course_tools.classroom.collect.lms.notebook import as_notebook
 from course_tools.classroom.collect.records import FILE, Records
-from course_tools.classroom.course.markdown import safe_html
 from course_tools.classroom.grade import grade_class
 from course_tools.classroom.reports.lms_files import lms_files
 from course_tools.classroom.submission import Submission
 from course_tools.cli import main
+from course_tools.content.safe_html import safe_html
 from course_tools.errors import CourseError
 
 CANVAS = "Student,ID,SIS Login ID,Section\nAnn Lee,1,alee,A\nBo Ng,2,bng,A\nCy Poe,3,cpoe,A\n"

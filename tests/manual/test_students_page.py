@@ -7,8 +7,8 @@ import pytest
 from classroom import submissions as s
 from manual.classes import NAME, PLAN, QUESTION, feedback, hand_in, new_course, page_data, run
 
-from course_tools.classroom.course.markdown import safe_html
 from course_tools.classroom.sample_class import sample_notebook
+from course_tools.content.safe_html import safe_html
 from course_tools.exercises.marking.marker import LAST_RESORT, PartMark
 
 POINT = "She would be predictable"

@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 
 from ...content import code
 from ...content.paper import Check, name_of
+from ...content.safe_html import pictures_in
 from ...display import to_html
 from ...errors import quote
 from ...exercises.answers.forms import Grid, Number, Numbers
@@ -20,7 +21,6 @@ from ...exercises.marking.marker import Marks
 from ...exercises.notebook import how_to_type
 from ...exercises.question import Part, entries
 from ..collect.files import download_digest
-from ..course.markdown import pictures_in
 from ..course.master import Master
 from ..course.results import CellResult
 from ..flags import Code, Flag

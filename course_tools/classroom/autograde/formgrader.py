@@ -8,9 +8,9 @@ from textwrap import indent
 from nbformat import NotebookNode
 
 from ...content.paper import name_of
+from ...content.safe_html import as_html_cell, pictures_in
 from ...display import Shown, mime_bundle
 from ...exercises.marking.marker import Marks
-from ..course.markdown import as_html_cell, pictures_in
 from ..course.results import CellResult, Result
 from .repair import is_students
 

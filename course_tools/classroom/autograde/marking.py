@@ -13,6 +13,7 @@ from traitlets.config import Config
 
 from ...content import code
 from ...content.paper import Check, name_of
+from ...content.safe_html import heading_text, pictures_in, safe_html
 from ...display import Passage, to_html
 from ...errors import quote
 from ...exercises.answers.plain import Plain
@@ -21,7 +22,6 @@ from ...exercises.problem import Problem
 from ...exercises.student import normal_id
 from ..collect.files import download_digest
 from ..course import Course
-from ..course.markdown import heading_text, pictures_in, safe_html
 from ..course.master import Master
 from ..course.results import CellResult, Result
 from ..flags import Code, Flag

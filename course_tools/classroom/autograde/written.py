@@ -11,8 +11,8 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from ...content.paper import name_of
+from ...content.safe_html import pictures_in
 from ..collect.files import SECRET, is_notebook
-from ..course.markdown import pictures_in
 from ..course.master import Master
 from ..course.results import DRAWN
 from .repair import is_students

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from nbformat import NotebookNode
 
+from ...content.safe_html import heading_text
 from .folder import Course
 from .gradebook import cell_key
-from .markdown import heading_text
 from .master import Master
 from .results import Result, combined
 

@@ -9,7 +9,7 @@ from nbgrader.utils import is_solution, is_task
 
 from ...content.files import files_under
 from ...content.paper import name_of
-from .markdown import heading_text, pictures_in
+from ...content.safe_html import heading_text, pictures_in
 from .master import Master
 
 _HEADING = re.compile(r"\A\s*#+ +(.*)")

@@ -10,8 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ...content.safe_html import PICTURE
 from ..course import Coursework
-from ..course.markdown import PICTURE
 from ..course.questions import WrittenQuestion
 from ..course.results import CellResult
 from ..course.scheme import Scheme, open_parts_scheme

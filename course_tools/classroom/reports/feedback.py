@@ -9,6 +9,7 @@ from typing import NamedTuple
 from nbgrader.utils import is_solution
 
 from ...content.files import write_if_changed
+from ...content.safe_html import safe_html
 from ...exercises.catalogue import lesson
 from ...exercises.kit.chapter import Lesson
 from ...exercises.marking.marker import PartMark
@@ -16,7 +17,6 @@ from ..collect.files import SECRET, TIMESTAMP
 from ..collect.lateness import deadlines
 from ..course import Coursework
 from ..course.gradebook import Mark
-from ..course.markdown import safe_html
 from ..course.questions import as_posed, written_question
 from ..course.results import CellResult
 from ..course.scheme import Scheme, open_parts_scheme, read_scheme, variable

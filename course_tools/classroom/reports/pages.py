@@ -7,8 +7,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...content.chapters import chapter_title
+from ...content.safe_html import safe_html
 from ...wording import counted, score, two_places
-from ..course.markdown import safe_html
 
 
 def render(template: str, **values: object) -> str:

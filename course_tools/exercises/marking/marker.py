@@ -14,6 +14,7 @@ from ..answers.forms import Numbers
 from ..answers.plain import Plain, Unreadable, is_blank
 from ..question import Attempt, Mistake, Names, Part, Wrong
 from .diagnosis import ROUGH, badly_rounded, compared, is_slip
+from .legibility import unreadable
 from .optimal import not_a_mix
 from .percentages import is_in_payoffs, without_percent
 
@@ -104,8 +105,7 @@ def mark_parts(
                 continue
             value = read_clean(part.form, data)
         except Unreadable as error:
-            words = f"I could not read this: {error}."
-            words += f" Give {part.form.describe()}." if typed else ""
+            words = unreadable(part.form, error, typed)
             marks.append(PartMark(part.name, "unreadable", 0.0, part.points, words))
             continue
         attempt = Attempt(value, dict(values), part.margin, names[part.name])

@@ -1,6 +1,7 @@
 // The bar above JupyterLite: run, download, open, start afresh, and where the work is kept.
 
 import { button, make, wordsOf } from "../dom.js";
+import { download } from "../notebook.js";
 import { keepWhatIsOverwritten, published, read, replace } from "./files.js";
 import { firstError, runInTurn } from "./running.js";
 import { followTheStudent, keepSaved, saveAll } from "./saving.js";
@@ -38,7 +39,7 @@ const where = make("p", { class: "ct-where" }, KEPT);
 const notice = make("p", { class: "ct-notice", role: "status" });
 const chooser = make("input", { type: "file", hidden: "" });
 const run = action(RUN, runAll);
-const hand = action(HAND_IN, download);
+const hand = action(HAND_IN, handIn);
 const afresh = action("Start afresh", startAfresh);
 const open = action("Open a file", async () => chooser.click());
 const toError = action("Go to the error", () => panel.content.scrollToCell(errorCell(), "center"));
@@ -81,14 +82,8 @@ function isChapter(path) {
   return path.startsWith("chapters/");
 }
 
-async function download() {
-  const text = JSON.stringify(panel.model.toJSON(), null, 1);
-  // With any more exact type, some browsers add an ending of their own to the name.
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  const { path } = panel.context;
-  // A chapter must not be mistaken for the homework of the same name.
-  const name = `${isChapter(path) ? "chapter " : ""}${path.split("/").at(-1)}`;
-  make("a", { href, download: name }).click();
+async function handIn() {
+  download(panel.model.toJSON(), panel.context.path);
   await saveAll();
 }
 

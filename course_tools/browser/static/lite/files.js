@@ -1,11 +1,9 @@
 // The student's notebooks in this browser's storage, and the published ones behind them.
 
+import { datedPath, haveSameWork, readNotebook } from "../notebook.js";
 import { finishSaving, isBehind } from "./saving.js";
 
-/** @typedef {{ path: string, page: string, edition: string }} Stamp */
-/** @typedef {{ cells: any[], metadata: { course_tools?: Stamp } }} Notebook */
-
-const MOST_MB = 100;
+/** @typedef {import("../notebook.js").Notebook} Notebook */
 
 /**
  * The site's own notebook at this path, if it has one.
@@ -24,17 +22,7 @@ export async function published(path) {
  * @param {File} file
  */
 export async function read(file) {
-  if (file.size > MOST_MB * 2 ** 20) throw new Error(`${file.name} is over ${MOST_MB} MB.`);
-  /** @type {Notebook | undefined} */
-  const notebook = await new Response(file).json().catch(() => undefined);
-  if (!Array.isArray(notebook?.cells) || !notebook.cells.every((cell) => cell?.cell_type)) {
-    const fault = /\.ipynb$/i.test(file.name)
-      ? "is empty or damaged. Download it again."
-      : "is not a notebook. Choose a file that ends in .ipynb.";
-    throw new Error(`${file.name} ${fault}`);
-  }
-  // Someone else's saved outputs must not run as scripts.
-  for (const cell of notebook.cells) delete cell.metadata?.trusted;
+  const notebook = await readNotebook(file);
   // A download may have been renamed, but the book's own notebooks know their paths.
   const name = file.name.replace(/(\.ipynb)?(\.\w+)?$/i, ".ipynb").replace(/[%:#?]/g, "_");
   const own = notebook.metadata?.course_tools?.path ?? "";
@@ -81,9 +69,8 @@ export function keepWhatIsOverwritten(contents, announce) {
 async function keep(contents, path, successor) {
   const old = await stored(contents, path);
   const spare = [successor, await published(path).catch(() => undefined)];
-  if (!old || spare.some((other) => other && typed(other) === typed(old))) return undefined;
-  const time = new Date().toLocaleString("sv").replaceAll(":", ".");
-  const kept = path.replace(/\.ipynb$/, ` until ${time}.ipynb`);
+  if (!old || spare.some((other) => other && haveSameWork(other, old))) return undefined;
+  const kept = datedPath(path);
   await contents.save(kept, { type: "notebook", format: "json", content: old });
   return kept;
 }
@@ -100,9 +87,4 @@ async function stored(contents, path) {
     if (/** @type {any} */ (error).response?.status === 404) return undefined;
     throw error;
   }
-}
-
-/** @param {Notebook} notebook */
-function typed(notebook) {
-  return JSON.stringify(notebook.cells.map((cell) => [cell.source].flat().join("")));
 }

@@ -4,8 +4,8 @@ import re
 from itertools import count
 
 from ....content.paper import name_of
+from ....content.safe_html import pictures_in
 from ....exercises.problem import Problem
-from ...course.markdown import pictures_in
 from ...course.master import Master
 from ...course.questions import own_words, written_question
 from .model import ExamPaper, ExamQuestion

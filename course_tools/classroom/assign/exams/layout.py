@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
+from ....content.safe_html import safe_html
 from ....display import Block, Lines, Table, Text, inline_html, to_html
 from ....exercises.answers.forms import Choice, Choices, Grid, Number, Numbers
 from ....exercises.answers.functions import Function
@@ -12,7 +13,6 @@ from ....exercises.key import right_answers
 from ....exercises.problem import Problem
 from ....exercises.question import Part
 from ....wording import counted
-from ...course.markdown import safe_html
 from .model import Exam, ExamPaper, ExamQuestion
 
 _BOX = '<span class="box">&nbsp;</span>'
