@@ -50,7 +50,7 @@ def file_download(
     bundles = with_owners(uploads, records, name)
     try:
         if not force:
-            check_names(uploads, strays, others, label)
+            check_names(uploads, strays, context, label)
         arrivals = {x: bundle for bundle in bundles for x in _unpack(course, name, bundle, intake)}
         if not force:
             check_work(list(arrivals), answers, name, label)

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from ..course.people import Identity, People
 from . import matching
+from .attempts import MAX_BYTES
 from .lms import (
     has_lms_name,
     read_download,
     scoped,
 )
 from .lms.uploads import File, Upload
+from .own_names import without_id
 
 _WORK = {".ipynb", ".zip", ".pdf", ".py", ".html", ".docx", ".json"}
 
@@ -36,15 +38,29 @@ class Context:
         found = matching.fit(self.people, Identity({"folder": key}))
         return {x.id for x in found.people if found.by != matching.By.DOUBT}
 
+    def without_id(self, file: File) -> File:
+        if file.size > MAX_BYTES:
+            return file
+        name = without_id(file.path[-1], file.read, [*self.notebooks, *self.others])
+        return file._replace(path=(*file.path[:-1], name))
+
 
 def read_names(files: Sequence[File], context: Context) -> tuple[list[Upload], list[File]]:
     """The uploads, and the files that cannot be put down to anyone."""
-    uploads, rest = read_download(_unwrapped(files, context), context.is_known, context.groups)
+    uploads, rest = _by_lms(_unwrapped(files, context), context)
     # Beside an LMS's files, a few others are strays and not students' own folders.
     if 3 * len(uploads) >= len({file.path[0] for file in rest}):
         return uploads, rest
     plain, strays = _plain(rest, context)
     return uploads + plain, strays
+
+
+def _by_lms(files: Sequence[File], context: Context) -> tuple[list[Upload], list[File]]:
+    """The LMS says whose a file is. An id in its name could only be mistaken for the LMS's own."""
+    bare = [context.without_id(file) for file in files]
+    sent = dict(zip(map(id, bare), files, strict=True))
+    uploads, rest = read_download(bare, context.is_known, context.groups)
+    return [replace(x, file=sent[id(x.file)]) for x in uploads], [sent[id(x)] for x in rest]
 
 
 def _unwrapped(files: Sequence[File], context: Context) -> Sequence[File]:
@@ -64,7 +80,7 @@ def _unwrapped(files: Sequence[File], context: Context) -> Sequence[File]:
             else folders <= assignments
         )
         wrapper = top.casefold() in (context.assignment.casefold(), "submissions", "submitted")
-        if one_student and not (wrapper or read_download(inside, context.is_known)[0]):
+        if one_student and not (wrapper or _by_lms(inside, context)[0]):
             break
         files = inside
     return files
@@ -85,6 +101,7 @@ def _plain(files: Sequence[File], context: Context) -> tuple[list[Upload], list[
         elif not path:
             key, path = _loose(PurePosixPath(key), context)
         if key and file.path[0] not in doubtful:
+            path = context.without_id(file._replace(path=path)).path
             uploads.append(Upload(file, "folder", key, path))
         else:
             strays.append(file)

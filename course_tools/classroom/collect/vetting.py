@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ...errors import CourseError
 from ...wording import counted, listed
 from .files import is_notebook
+from .folders import Context
 from .lms.uploads import File, Upload
 from .staging import Arrival
 
@@ -23,11 +24,14 @@ def _refusal(why: str) -> CourseError:
 
 
 def check_names(
-    uploads: Sequence[Upload], strays: Sequence[File], others: Collection[str], label: str
+    uploads: Sequence[Upload], strays: Sequence[File], context: Context, label: str
 ) -> None:
-    """`others` are the course's other assignments."""
-    names = [x.path[-1] for x in uploads if x.path[-1].endswith(".ipynb")]
-    for stem, count in Counter(re.sub(r"(-\d+)?\.ipynb$", "", x) for x in names).most_common(1):
+    others, own = context.others, context.notebooks
+    paths = [x.path for x in uploads] or [context.without_id(x).path for x in strays]
+    names = [x[-1].removesuffix(".ipynb") for x in paths if x[-1].endswith(".ipynb")]
+    # Canvas numbers a second upload, but the 4 of week-4 is part of its name.
+    stems = (x if x in {*others, *own} else re.sub(r"-\d+$", "", x) for x in names)
+    for stem, count in Counter(stems).most_common(1):
         if stem in others and (count >= max(5, 0.75 * len(names)) or count == len(names) > 1):
             raise _refusal(
                 f"{label} seems to be the download for {stem}: {count} of its {len(names)} "

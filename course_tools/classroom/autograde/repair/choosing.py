@@ -7,6 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from ....errors import quote
+from ...collect.own_names import without_id
 from ...course import Coursework
 from ...course.master import Master
 from ...flags import Code, Flag, Ungradable
@@ -69,7 +70,10 @@ def find_work(
     if others:
         names = " and ".join(quote(x.path.name) for x in found.values())
         raise Ungradable(f"There are different answers in {names}. Keep one, and grade again.")
-    if work.path.name != master.path.name:
+    name = work.path.name
+    if len(paths) == 1:
+        name = without_id(name, work.path.read_bytes, [master.path.stem])
+    if name != master.path.name:
         words = f"The file {quote(work.path.name)} was graded as {master.path.name}."
         work.found.notes.insert(0, words)
     work.found.flags += [
