@@ -1,7 +1,9 @@
-"""Fixtures for every area: a browser, the built book, and an accessibility audit."""
+"""Fixtures for every area: two browsers, the built book, and an accessibility audit."""
 
 import os
 import re
+import shutil
+import subprocess
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -12,7 +14,7 @@ from filelock import FileLock
 from course_tools.errors import CourseError
 
 AXE = Path(__file__).resolve().parent.parent / "node_modules" / "axe-core" / "axe.min.js"
-SLOW_FIXTURES = {"browser", "site", "axe"}
+SLOW_FIXTURES = {"browser", "webkit", "site", "axe"}
 
 
 def pytest_addoption(parser):
@@ -98,6 +100,34 @@ def browser():
             yield _launch(partial(playwright.chromium.launch, args=switches))
     except CourseError as error:
         _missing(str(error))
+
+
+@pytest.fixture(scope="session")
+def screen() -> Iterator[str]:
+    """A value for DISPLAY, since WebKit has no headless mode."""
+    if not shutil.which("Xvfb"):
+        _missing("Xvfb is not installed; install the package xvfb")
+    # Xvfb finds a free number, and prints it once it is ready.
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield f":{int(server.stdout.readline())}"
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def webkit(screen):
+    """Selenium's handle on WebKit, the engine of Safari, in a fresh profile."""
+    from selenium.webdriver import WebKitGTK, WebKitGTKOptions, WebKitGTKService
+
+    if not (driver := shutil.which("WebKitWebDriver")):
+        _missing("WebKitWebDriver is not installed; install the package webkit2gtk-driver")
+    service = WebKitGTKService(driver, env=os.environ | {"DISPLAY": screen, "GDK_BACKEND": "x11"})
+    with WebKitGTK(options=WebKitGTKOptions(), service=service) as browser:
+        # Finding an element waits for it to appear, as Playwright does.
+        browser.implicitly_wait(120)
+        yield browser
 
 
 @pytest.fixture(scope="session")
