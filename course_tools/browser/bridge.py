@@ -12,6 +12,8 @@ _CALLS = {
     "practice.another",
     "practice.mark",
     "practice.solution",
+    "homework.pose",
+    "homework.mark",
     "lab.classic",
     "lab.read",
     "lab.analyse",

@@ -12,11 +12,6 @@ _TYPED = (
 )
 
 
-def empty_is_zero(form: Form) -> bool:
-    """In a mix, a strategy whose box is left empty is not played."""
-    return isinstance(form, Numbers) and form.mix
-
-
 def fields(form: Form, group: str, label: str) -> tuple[str, str]:
     """The kind of fields that a form needs, as static/fields.js knows it, and their HTML.
 
@@ -27,8 +22,9 @@ def fields(form: Form, group: str, label: str) -> tuple[str, str]:
             return "number", _typed(label)
         case AnyMix():
             return "line", _typed(label, ' placeholder="Such as 1/2, 1/4, 1/4"')
-        case Numbers(labels):
-            zero = ' placeholder="0"' if empty_is_zero(form) else ""
+        case Numbers(labels, mix):
+            # In a mix, a strategy whose box is left empty is not played.
+            zero = ' placeholder="0"' if mix else ""
             field = f"<input {_TYPED}{zero}>"
             return "numbers", "".join(
                 f'<label class="ct-entry"><span>{escape(name)}</span>{field}</label>'

@@ -78,7 +78,7 @@ def set_paper(path: Path, cells: Sequence[NotebookNode], student_id: str, varian
     cells = [x for x in cells if x.cell_type == "code" and not is_solution(x)]
     setting = _Setting(path, student_id)
     if any("course_tools" in cell.source for cell in cells):
-        with _inside(path.parent):
+        with inside(path.parent):
             for cell in cells:
                 setting.run(cell)
                 for assignment in (x for x in setting.names.values() if isinstance(x, Assignment)):
@@ -182,7 +182,7 @@ class _Magics:
 
 
 @contextmanager
-def _inside(folder: Path) -> Iterator[None]:
+def inside(folder: Path) -> Iterator[None]:
     """Work as a kernel in this folder would, and forget afterwards the modules found there."""
     with RUNNING, chdir(folder):
         before = set(sys.modules)

@@ -27,8 +27,12 @@ def _asleep(need: str) -> str:
     )
 
 
-def _button(action: str, words: str, more: str = "") -> str:
+def button(action: str, words: str, more: str = "") -> str:
     return f'<button type="button" data-action="{action}"{more}>{words}</button>'
+
+
+CHECK = '<button class="ct-main">Check</button>'
+HINT = button("hint", "Hint", " data-instant")
 
 
 def practice(chapter: str, lab: str) -> str:
@@ -45,9 +49,9 @@ def practice(chapter: str, lab: str) -> str:
 def _card(family: Family) -> str:
     name, title = escape(family.name), escape(family.title)
     buttons = [
-        _button("hint", "Hint", " data-instant"),
-        _button("solution", "Solution", ' data-instant aria-expanded="false"'),
-        _button("another", "Another one"),
+        HINT,
+        button("solution", "Solution", ' data-instant aria-expanded="false"'),
+        button("another", "Another one"),
     ]
     # With autocomplete, a browser would put a later problem's entries back into the first.
     return (
@@ -55,7 +59,7 @@ def _card(family: Family) -> str:
         f'data-family="{name}" aria-label="{title}">'
         f'<p class="ct-title"><b>{title}</b> <span class="ct-count ct-awake"></span></p>'
         f'<div class="ct-problem" tabindex="-1">{pose(family.name, 1)}</div>'
-        '<div class="ct-buttons ct-awake"><button class="ct-main">Check</button>'
+        f'<div class="ct-buttons ct-awake">{CHECK}'
         f"{''.join(buttons)}</div>"
         '<div class="ct-status" role="status"></div>'
         f'<div class="ct-solution" hidden>{solution(family.name, 1)}</div></form>'
@@ -76,8 +80,8 @@ def progress(chapters: Sequence[ProgressRow]) -> str:
     return (
         f'<div class="ct-progress {_PIECE}">{_asleep("Keeping your progress")}'
         f'<ul>{"".join(rows)}</ul><p class="ct-tally ct-awake"></p>'
-        f'<div class="ct-buttons ct-awake">{_button("export", "Export")}'
-        f"{_button('import', 'Import')}{_button('reset', 'Reset my progress')}"
+        f'<div class="ct-buttons ct-awake">{button("export", "Export")}'
+        f"{button('import', 'Import')}{button('reset', 'Reset my progress')}"
         '<input type="file" hidden></div>'
         '<div class="ct-status" role="status"></div></div>'
     )

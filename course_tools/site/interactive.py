@@ -88,6 +88,7 @@ def _start(app: Sphinx) -> None:
         # Not a warning: the book works, and must build when warnings are errors.
         _log.info(f"Note: {error}, so the book's pages will load Pyodide from {cdn_address()}")
         places["data-pyodide"] = cdn_address()
+    app.config.html_context["python_places"] = places
     app.add_js_file(f"{_FOLDER}/page.js", type="module", **places)  # type: ignore[arg-type]
     for sheet in ("pieces", "page", "lab"):
         app.add_css_file(f"{_FOLDER}/{sheet}.css")

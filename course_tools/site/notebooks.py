@@ -21,14 +21,12 @@ from .chapter_notebook import chapter_notebook
 from .edition import assignments
 from .edition.choosing import stock_notebooks
 from .edition.model import Handout, being_built
+from .homework import homework_page
 from .lite import build_lite
 from .lite_kernel import kernel_wheels
 
 _LOG = logging.getLogger(__name__)
-_IN_BROWSER = (
-    "<span>It checks your answers as you go, in your browser. Nothing is installed.</span>"
-)
-_IN_JUPYTER = "<span>It checks your answers as you go. Open it in the course’s JupyterLab.</span>"
+_CHECKS = "<span>It checks your answers as you go, in your browser. Nothing is installed.</span>"
 _IS_SET = '<span>It is one of <a href="{top}assignments.html">your assignments</a>.</span>'
 _WITHHELD = "<span>Your instructor will hand out this notebook.</span>"
 _RUN_CHAPTER = (
@@ -88,8 +86,7 @@ def _write_links(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             links = assignments.links(handout, top, has_lite) + _IS_SET.format(top=top)
         else:
             stock = Handout(name, name, None, {f"{name}.ipynb": b""})
-            links = assignments.links(stock, top, has_lite)
-            links += _IN_BROWSER if has_lite else _IN_JUPYTER
+            links = assignments.links(stock, top, has_lite) + _CHECKS
         if has_lite and has_code:
             links += _RUN_CHAPTER.format(top=top, page=quote(Path(docname).name))
         html = f'<p class="notebook-link screen-only">{links}</p>'
@@ -101,40 +98,47 @@ def _write_notebooks(app: Sphinx, error: Exception | None) -> None:
         return
     site, edition = Path(app.outdir), being_built()
     url = os.environ.get(URL_SETTING) or app.config.html_baseurl
-    downloads, chapters = _course_files(app.builder.get_target_uri(assignments.PAGE), url), {}
+    listing = app.builder.get_target_uri(assignments.PAGE)
+    # Each handout, and the page of the book that leads to it.
+    handouts, chapters = {x.name: (x, listing) for x in edition.handouts.values()}, {}
     for docname, names in _offered(app).items():
         page = app.builder.get_target_uri(docname)
         for name in sorted(set(names) - {*edition.handouts, *edition.withheld}):
-            path = f"{name}.ipynb"
-            downloads[path] = _published(student_copy(_source(app, name)), path, page, url)
+            copy = nbformat.writes(student_copy(_source(app, name))).encode()
+            handouts[name] = Handout(name, name, None, {f"{name}.ipynb": copy}), page
         path = f"chapters/{Path(docname).name}.ipynb"
         chapter = chapter_notebook(site / f"{docname}.html")
         if any(cell.cell_type == "code" for cell in chapter.cells):
-            chapters[path] = _published(chapter, path, page, url)
+            chapters[path] = _published(chapter, url, path=path, page=page)
+    downloads: dict[str, str | bytes] = {}
+    for handout, page in handouts.values():
+        downloads |= _write_pages(app, handout, page, url)
     for path, content in downloads.items():
         write_atomic(site / "notebooks" / path, content)
     if app.config.html_context["has_lite"]:
         build_lite(site, app.config.project, {**downloads, **chapters})
 
 
-def _course_files(page: str, url: str) -> dict[str, str | bytes]:
-    files: dict[str, str | bytes] = {}
-    for handout in being_built().handouts.values():
-        files |= {handout.path(place): data for place, data in handout.files.items()}
-        for place in handout.notebooks:
-            notebook, path = nbformat.reads(handout.files[place].decode(), 4), handout.path(place)
-            for cell in notebook.cells if url else ():  # It may name another site than this.
-                cell.source = without_installer(cell.source)
-            files[path] = _published(notebook, path, page, url)
+def _write_pages(app: Sphinx, handout: Handout, page: str, url: str) -> dict[str, str | bytes]:
+    """Write a page for each of the handout's notebooks, and give its files as published."""
+    files: dict[str, str | bytes] = {handout.path(x): data for x, data in handout.files.items()}
+    python, has_lite = (app.config.html_context[x] for x in ("python_places", "has_lite"))
+    for place in handout.notebooks:
+        notebook, path = nbformat.reads(handout.files[place].decode(), 4), handout.path(place)
+        for cell in notebook.cells if url else ():  # It may name another site than this.
+            cell.source = without_installer(cell.source)
+        own = handout.page(place)
+        files[path] = text = _published(notebook, url, path=path, page=page, homework=own)
+        write_atomic(Path(app.outdir, own), homework_page(handout, place, text, python, has_lite))
     return files
 
 
-def _published(notebook: NotebookNode, path: str, page: str, url: str) -> str:
+def _published(notebook: NotebookNode, url: str, **places: str) -> str:
     """The notebook's text, with a stamp by which a student's copy is known to be out of date."""
     cells = [x.source for x in notebook.cells]
     cells += [x["data"]["text/plain"] for cell in notebook.cells for x in cell.get("outputs", [])]
     edition = hashlib.sha256(repr(cells).encode()).hexdigest()[:16]
-    notebook.metadata["course_tools"] = {"path": path, "page": page, "edition": edition}
+    notebook.metadata["course_tools"] = {**places, "edition": edition}
     if url:
         add_installer(notebook, url)
     return str(nbformat.writes(notebook)) + "\n"

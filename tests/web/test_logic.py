@@ -53,17 +53,17 @@ def test_a_carried_slip_names_the_part_by_its_letter():
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_an_empty_box_is_0_in_every_mix_and_nowhere_else(family):
+def test_an_empty_box_shows_0_in_every_mix_and_nowhere_else(family):
     page = BeautifulSoup(practice.pose(family, 1), "html.parser")
     for k, part in enumerate(practice.numbered(family, 1).parts):
         if not isinstance(part.form, Numbers) or len(part.answer) < 2:
             continue
         rest = len(part.answer) - 1
-        empty, zeros, untouched = (
+        empty, untouched = (
             practice.mark(family, 1, {part.name: answer})["parts"][k]
-            for answer in (["1", *[" "] * rest], ["1", *["0"] * rest], [""] * (rest + 1))
+            for answer in (["1", *[" "] * rest], [""] * (rest + 1))
         )
-        assert empty == zeros if part.form.mix else "is not filled in" in empty["feedback"]
+        assert "is not filled in" in empty["feedback"]
         assert bool(page.select(f"[data-part={part.name}] [placeholder='0']")) == part.form.mix
         assert untouched["status"] == "blank"
 

@@ -35,6 +35,26 @@ export function read(part) {
 }
 
 /**
+ * What is to be marked. In a mix that has been begun, an empty box counts as the 0 that it shows.
+ * @param {HTMLElement} part
+ * @returns {Answer}
+ */
+export function entered(part) {
+  const answer = read(part);
+  if (!part.querySelector("[placeholder='0']") || isBlank(answer)) return answer;
+  return /** @type {string[]} */ (answer).map((entry) => (entry.trim() ? entry : "0"));
+}
+
+/**
+ * An empty list is no blank: it says "none of these".
+ * @param {Answer} answer
+ * @returns {boolean}
+ */
+export function isBlank(answer) {
+  return Array.isArray(answer) ? answer.length > 0 && answer.every(isBlank) : !answer?.trim();
+}
+
+/**
  * Fill a part's empty fields with an answer that `read` gave.
  * @param {HTMLElement} part
  * @param {Answer} answer
@@ -55,7 +75,7 @@ export function fill(part, answer) {
     });
   }
   all(part, "input", HTMLInputElement).forEach((input, k) => {
-    if (input.type === "text") input.value = entries[k];
+    if (input.type === "text") input.value = entries[k] ?? "";
     else input.checked = entries.includes(input.value);
   });
 }

@@ -1,14 +1,13 @@
 // A chapter's practice. Python poses and marks the problems, and escapes the HTML that it sends.
 
-import { all, make, one, unseen, wordsOf } from "./dom.js";
+import { Card } from "./card.js";
+import { all, one, unseen, wordsOf } from "./dom.js";
 import * as fields from "./fields.js";
 import { call, prepareOnFocus } from "./python.js";
 import * as saved from "./saved.js";
 import * as storage from "./storage.js";
 
 /**
- * @typedef {{ name: string, label: string, status: string, feedback: string }} Verdict
- * @typedef {{ summary: string, solved: boolean, parts: Verdict[] }} Marks
  * @typedef {object} Work Where the reader has got to in a card.
  * @property {number} number
  * @property {string} html Kept so that it shows without Python. Problem 1's is in the page.
@@ -19,7 +18,7 @@ import * as storage from "./storage.js";
 
 /** @param {HTMLElement} root */
 export function wake(root) {
-  const cards = all(root, ".ct-card", HTMLFormElement).map((form) => new Card(form));
+  const cards = all(root, ".ct-card", HTMLFormElement).map((form) => new PracticeCard(form));
   function show() {
     const done = saved.done(cards.map((card) => card.family));
     one(root, ".ct-tally", HTMLElement).textContent =
@@ -41,7 +40,7 @@ function isOnScreen(element) {
   return bottom > 0 && top < innerHeight;
 }
 
-class Card {
+class PracticeCard extends Card {
   number = 1;
   html = "";
   prepared = false;
@@ -50,20 +49,16 @@ class Card {
 
   /** @param {HTMLFormElement} form */
   constructor(form) {
-    this.form = form;
+    super(form);
     this.family = form.dataset.family ?? "";
     this.storedAs = `card.v1.${this.family}`;
-    this.problem = one(form, ".ct-problem", HTMLElement);
-    this.status = one(form, ".ct-status", HTMLElement);
     this.solution = one(form, ".ct-solution", HTMLElement);
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       // What is marked is how things stand now, whatever the reader does while Python loads.
-      const [entered, helped] = [this.parts().map(fields.read), this.isIn("seen")];
+      const [entered, helped] = [this.entered(), this.isIn("seen")];
       this.inTurn("Checking…", () => this.check(entered, helped));
     });
-    form.addEventListener("input", ({ target }) => this.edited(target));
-    this.button("hint").addEventListener("click", () => this.hint());
     this.button("solution").addEventListener("click", () => {
       if (this.solution.hasChildNodes()) this.showSolution(Boolean(this.solution.hidden));
       else this.inTurn("Working it out…", () => this.fetchSolution());
@@ -96,10 +91,6 @@ class Card {
 
   which() {
     return { family: this.family, number: this.number };
-  }
-
-  parts() {
-    return all(this.problem, ".ct-part", HTMLElement);
   }
 
   digest() {
@@ -163,7 +154,7 @@ class Card {
    */
   inTurn(waiting, task) {
     const [number, digest] = [this.number, this.digest()];
-    this.status.replaceChildren(make("span", { class: "ct-waiting" }, waiting));
+    this.wait(waiting);
     this.turn = this.turn
       .then(() => this.prepare())
       .then(() => (number === this.number && digest === this.digest() ? task() : undefined))
@@ -175,45 +166,16 @@ class Card {
     one(this.form, ".ct-count", HTMLElement).textContent = count ? `✓ ${count} solved` : "";
   }
 
-  /** @param {EventTarget | null} field */
-  edited(field) {
-    const part = field instanceof Element && field.closest("fieldset");
-    if (!part) return;
-    fields.adjust(part, field);
-    // The old feedback stays to be read, but no longer claims to judge what is in the fields.
-    if (part.dataset.status) part.dataset.status = "edited";
-    this.keep();
-  }
-
   /**
    * @param {fields.Answer[]} entered
    * @param {boolean} helped Whether the reader had seen the solution.
    */
   async check(entered, helped) {
-    const parts = this.parts();
-    const answers = Object.fromEntries(parts.map((part, k) => [part.dataset.part, entered[k]]));
-    /** @type {Marks} */
-    const marks = await call("practice.mark", { ...this.which(), answers });
-    marks.parts.forEach(({ status, feedback }, k) => {
-      const same = JSON.stringify(fields.read(parts[k])) === JSON.stringify(entered[k]);
-      parts[k].dataset.status = same ? status : "edited";
-      one(parts[k], ".ct-feedback", HTMLElement).textContent = feedback;
-    });
+    const marks = await call("practice.mark", { ...this.which(), answers: this.named(entered) });
     const counts = !helped || this.isIn("solved");
     const praise = counts ? " Well done." : " You saw the solution, so try another to make it count.";
-    this.status.replaceChildren(
-      make("b", {}, marks.summary),
-      marks.solved ? praise : "",
-      unseen(marks.parts.map((part) => `${part.label}: ${part.feedback}`).join(" ")),
-    );
+    this.showMarks(marks, entered, marks.solved ? praise : "");
     if (marks.solved && counts) saved.record("solved", this.family, this.number);
-  }
-
-  hint() {
-    const [next] = all(this.problem, ".ct-hint[hidden]", HTMLElement);
-    if (next) next.hidden = false;
-    this.status.replaceChildren(next ? unseen(next.innerText) : "There are no more hints.");
-    this.keep();
   }
 
   async fetchSolution() {

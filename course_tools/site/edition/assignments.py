@@ -14,20 +14,23 @@ from ...content.markdown import when
 from .model import Handout, being_built
 
 PAGE = "assignments"
-_IN_BROWSER = (
-    "Each notebook opens in your browser, with nothing to install. Your work is saved in that "
-    "browser only, so press <b>Download to hand in</b> when you have finished."
+_HOW = (
+    "Each assignment opens in your browser, with nothing to install. Your work is saved in that "
+    "browser only, so press <b>Download my work</b> when you have finished, and hand in that file."
 )
-_IN_JUPYTER = "Download a notebook, and open it in Jupyter."
 
 
 def links(handout: Handout, top: str, has_lite: bool) -> str:
     """Links that open and download an assignment, from a page where `top` leads to the site's."""
     found = []
-    for place in handout.notebooks * has_lite:
-        words = escape(place) if len(handout.notebooks) > 1 else "the notebook"
-        address = f"{top}lite/lab/index.html?path={quote(handout.path(place))}"
-        found.append(f'<a class="open-notebook" href="{address}">Open {words}</a> ')
+    for place in handout.notebooks:
+        name = escape(place) if len(handout.notebooks) > 1 else ""
+        words = f"Do {name.removesuffix('.ipynb') or 'the homework'}"
+        found.append(f'<a class="open-page" href="{top}{quote(handout.page(place))}">{words}</a> ')
+        if has_lite:
+            address = f"{top}lite/lab/index.html?path={quote(handout.path(place))}"
+            words = f"Open {name or 'the notebook'}"
+            found.append(f'<a class="open-notebook" href="{address}">{words}</a> ')
     downloads = (
         f'<a href="{top}notebooks/{quote(handout.path(place))}" download>'
         f"Download <strong>{escape(place)}</strong></a>"
@@ -49,7 +52,7 @@ def _page(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
         has_lite = app.config.html_context["has_lite"]
         body = (
             '<section id="assignments" class="mathjax_ignore"><h1>Assignments</h1>'
-            f"<p>{_IN_BROWSER if has_lite else _IN_JUPYTER}</p>"
+            f"<p>{_HOW}</p>"
             f"{''.join(_section(x, has_lite) for x in handouts)}</section>"
         )
         yield PAGE, {"title": "Assignments", "body": body}, "page.html"

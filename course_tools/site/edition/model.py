@@ -29,6 +29,11 @@ class Handout:
         """Where a file is published. Several notebooks get a folder, so no two names clash."""
         return place if self.notebooks == [f"{self.name}.ipynb"] else f"{self.name}/{place}"
 
+    def page(self, place: str) -> str:
+        """Where a notebook's page is. The first has the assignment's name."""
+        is_first = place == self.notebooks[0]
+        return f"homework/{self.name}{'' if is_first else f'/{Path(place).stem}'}.html"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Edition:
