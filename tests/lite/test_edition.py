@@ -185,9 +185,9 @@ def contents(name, data):
         return
     with suppress(zlib.error):
         yield from contents(f"{name}/packed", zlib.decompress(data, wbits=47))
-    if name.endswith(".ipynb"):
+    if name.endswith(".ipynb") or name.startswith("homework/"):
         # JSON has cut a cell's packed data into lines.
-        data = re.sub(rb'\\n",\s+"', b"", data)
+        data = re.sub(rb'\\n(",\s+")?', b"", data)
     for run in re.findall(rb"[A-Za-z0-9+/]{200,}", data):
         with suppress(ValueError):
             yield from contents(f"{name}/base64", b64decode(run + b"=="))
@@ -222,5 +222,7 @@ def test_no_byte_of_the_release_or_the_site_gives_away_a_solution_scheme_or_seed
     assert {x for x, _ in found_in(release, unopened)[0]} == set(unopened)
     found, searched = found_in(course.root.parent / "site", private + unopened)
     assert found == [] and "lite/files/test-1.ipynb/base64/packed" in searched
+    assert "homework/test-1.html/base64/packed" in searched
+    assert found_in(course.root.parent / "site/homework", [*answers, "upper-envelope"])[0] == []
     assert "course_tools-0-py3-none-any.whl/course_tools/game.py" in searched
     assert list(cache_folder().glob("*/notebooks/damson*")) == []
