@@ -6,6 +6,9 @@ from importlib import invalidate_caches
 from importlib.util import find_spec
 from typing import Any
 
+from ..exercises.runs import line_of
+from ..exercises.slips import unquoted
+
 # These calls need a library that the cell does not import.
 _CALLS = {r"\bplot\(": "matplotlib", r"\blive\.\w+\(": "anywidget"}
 _TITLES = {"numpy": "NumPy", "scipy": "SciPy"}
@@ -15,7 +18,8 @@ _UNREACHABLE = """\
 Check your connection, and run this cell again.
 If your network blocks that site, download this notebook,
 and carry on in Colab or another Jupyter."""
-_FORGOTTEN = "\nIf an earlier cell sets this name, press Run all.\nA reload makes Python forget."
+_NOT_SET_UP = "This assignment is not set up yet, so press Run all first."
+_FORGOTTEN = "If an earlier cell sets this name, press Run all.\nA reload makes Python forget."
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -24,9 +28,12 @@ def load_ipython_extension(shell: Any) -> None:
 
     def explain(_: Any, kind: type, error: Exception, *__: Any, **___: Any) -> None:
         missing = getattr(error, "name", None) or ""
-        if isinstance(error, NameError):
+        if isinstance(error, NameError) and missing == "assignment":
+            shell._showtraceback(kind, error, [_NOT_SET_UP])
+        elif isinstance(error, NameError):
+            advice = unquoted(line_of(error, shell.user_ns)).replace("`", "").replace(". ", ".\n")
             shell.showtraceback()
-            shell._last_traceback["traceback"].append(_FORGOTTEN)
+            shell._last_traceback["traceback"].append(f"\n{advice or _FORGOTTEN}")
         elif words := libraries.ask_for(missing.partition(".")[0]):
             shell._showtraceback(kind, error, [words])
         else:

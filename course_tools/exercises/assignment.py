@@ -6,12 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from ..display import Passage, Table, Text
-from ..errors import CourseError
 from ..wording import listed, score
 from .catalogue import exercise
-from .notebook import Witnessed, display
+from .notebook import Witnessed, display, not_set
 from .problem import Problem
-from .student import NO_ID, VERSIONS, Student, version_of
+from .student import BEFORE_HANDING_IN, NO_ID, VERSIONS, Student, version_of
 
 
 class Assignment:
@@ -44,11 +43,12 @@ class Assignment:
         self._asked[number] = (self._id(), self.drawn(number, name, seed, **options))
         warning = [Text(NO_ID)] if self.variants and not self._id() else []
         problem = self[number]
+        self._student.expect(problem.names(number).values())
         return Witnessed([problem.seen(number)], *warning, *problem.posed(problem.names(number)))
 
     def __getitem__(self, number: int) -> Problem:
         if number not in self._asked:
-            raise CourseError(f"Problem {number} is not set yet. Run the cell that asks it first.")
+            raise not_set(number)
         student, problem = self._asked[number]
         name, seed, options = self._recipes[number]
         return problem if student == self._id() else self.drawn(number, name, seed, **options)
@@ -73,8 +73,9 @@ class Assignment:
             number: The problem's number.
         """
         problem = self[number]
-        note = self._id_warning([number]) or self._student.why_unset(problem.names(number))
-        return problem.report(self._answers(number), number, self._id(), note)
+        slips = self._student.slips(number, problem.names(number))
+        slips = slips._replace(note=self._id_warning([number]) or slips.note)
+        return problem.report(self._answers(number), number, self._id(), slips)
 
     def hint(self, number: int, count: int = 1) -> Passage:
         """The first hints for a problem: hint(3) for a nudge on problem 3, hint(3, 2) for more.
@@ -106,6 +107,8 @@ class Assignment:
             if part.score < part.max_score
         ]:
             words.append(f"Still open: {', '.join(still_open)}.")
+        if slips := self._student.slips_in({x: self[x].names(x) for x in marks}):
+            words.append(slips)
         if not_run := [f"problem {number}" for number in sorted(points) if number not in marks]:
             words.append(f"Not run yet: {listed(not_run)}. Choose Run ▸ Run All Cells.")
         if warning := self._id_warning(marks):
@@ -114,11 +117,7 @@ class Assignment:
             words.append("This counts only the problems whose cells have been run.")
         elif not (still_open or not_run or warning):
             words.append("Nothing here is still open.")
-        advice = (
-            "Written answers are marked by your instructor. Before you hand in, choose Kernel ▸ "
-            "Restart Kernel and Run All Cells, see that this total stays the same, and save or "
-            "download the notebook."
-        )
+        advice = f"Written answers are marked by your instructor. {BEFORE_HANDING_IN}"
         seen = [self[number].seen(number, m) for number, m in marks.items()]
         display(Passage(table, Text(" ".join(words)), Text(advice)), seen)
 

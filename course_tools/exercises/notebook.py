@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..display import Block, Passage, Shown, mime_bundle
+from ..errors import CourseError
 from .answers.plain import Plain
 from .marking.marker import Marks
 
@@ -13,6 +14,17 @@ ANSWERS_MIME = "application/vnd.course-tools.answers.v1+json"
 # Set in the grader's kernels. It seeds the inputs on which functions are tried.
 TRIAL_VARIABLE = "COURSE_TOOLS_TRIAL"
 SEEN_MIME = "application/vnd.course-tools.seen.v1+json"
+
+
+class StudentError(CourseError):
+    """A notebook shows only its message. It is still an error, so nbgrader gives its cell 0."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def not_set(number: int) -> StudentError:
+    return StudentError(f"Problem {number} is not set yet. Run the cell that asks it first.")
 
 
 class Seen(NamedTuple):
@@ -41,16 +53,6 @@ def _record(seen: Sequence[Seen]) -> dict[str, Any]:
     return {SEEN_MIME: {"problems": [x._asdict() for x in seen]}}
 
 
-def how_to_type(line: str) -> str:
-    """Advice on a line of answers that Python could not run."""
-    if any(dash in line.partition("#")[0] for dash in "−–"):
-        return "Its minus sign is a longer dash, as pasted text often has. Type `-` in its place."
-    return (
-        "Type numbers as in `[1/4, 0.75]` or `3/2`, and put anything else in quotes, as in "
-        '`"25%"`, `"1 1/2"` or `"A"`.'
-    )
-
-
 def hand_in(answers: Mapping[str, Plain], student: str) -> None:
     """Pass the answers to the grader that is running this cell."""
     _publish({ANSWERS_MIME: {"answers": answers, "student": student}}, "")
@@ -72,15 +74,14 @@ def display(shown: Shown, seen: Sequence[Seen]) -> None:
     _publish(mime_bundle(shown) | _record(seen), repr(shown))
 
 
-def refused_line() -> str:
-    """The line at which Python last stopped with a syntax error, if that was its last error."""
-    error = getattr(sys, "last_value", None)
-    return (error.text or "").strip() if isinstance(error, SyntaxError) else ""
+def shell() -> Any:
+    """The IPython that is running this code, or None."""
+    ipython = sys.modules.get("IPython")
+    return ipython and ipython.get_ipython()
 
 
 def _publish(bundle: dict[str, Any], text: str) -> None:
-    ipython = sys.modules.get("IPython")
-    if ipython and ipython.get_ipython():
-        ipython.display.display(bundle, raw=True)
+    if shell():
+        sys.modules["IPython"].display.display(bundle, raw=True)
     else:
         print(text)

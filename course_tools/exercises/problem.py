@@ -17,6 +17,7 @@ from .key import key
 from .marking.marker import Marks, mark_parts
 from .notebook import TRIAL_VARIABLE, Seen, hand_in, show_marks
 from .question import Names, Part, Question, as_blocks
+from .slips import Slips
 
 
 def part_tag(position: int) -> str:
@@ -139,13 +140,13 @@ class Problem(Shown):
         answers: Mapping[str, object],
         number: int | None = None,
         student: str = "",
-        note: str = "",
+        slips: Slips | None = None,
     ) -> float | None:
         """Do a check cell's work: show the marks or, in the grader's kernel, hand in answers."""
         trial = os.environ.get(TRIAL_VARIABLE)
         if trial is None:
             marks = self.mark_plain(self.to_plain(answers), self.names(number))
-            return show_marks(replace(marks, note=note), self.seen(number, marks))
+            return show_marks(slips.added_to(marks) if slips else marks, self.seen(number, marks))
         hand_in(self.to_plain(answers, trial), student)
         return None
 

@@ -13,15 +13,14 @@ from dataclasses import asdict
 from typing import Any, NoReturn
 
 from ..display import Passage, Shown, Text, mime_bundle
-from ..errors import CourseError
 from ..wording import listed
-from .answers.cleaning import read_clean
 from .answers.forms import AnyMix, Choice, Choices, Form, Grid, Number, Numbers
-from .answers.plain import Plain, Unreadable, is_blank, to_plain
-from .notebook import TRIAL_VARIABLE, Seen, Witnessed, display, hand_in
+from .answers.plain import Plain, to_plain
+from .marking.legibility import Legibility, legibility
+from .notebook import TRIAL_VARIABLE, Seen, StudentError, Witnessed, display, hand_in, not_set
 from .problem import Problem
 from .question import Names
-from .student import NO_ID, Student, version_of
+from .student import BEFORE_HANDING_IN, NO_ID, Student, version_of
 
 _FORMS: dict[str, Any] = {x.__name__: x for x in (AnyMix, Choice, Choices, Grid, Number, Numbers)}
 _NO_VERDICT = "This assignment is sealed: nothing here tells you whether an answer is right."
@@ -73,6 +72,7 @@ class SealedAssignment:
 
     def ask(self, number: int, label: str) -> Shown:
         self._asked[number] = label, self._id()
+        self._student.expect(self._names(number).values())
         if self.variants and not self._id():
             return Passage(Text(NO_ID))
         question = self.question(number)
@@ -83,28 +83,34 @@ class SealedAssignment:
         if TRIAL_VARIABLE in os.environ:
             hand_in(self._answers(number), self._id())
             return
-        note = self._id_warning([number]) or self._student.why_unset(self._names(number))
+        names = self._names(number)
+        slips = self._student.slips(number, names)
+        note = self._id_warning([number]) or slips.note
         lines = [
-            f"`{variable}`: {trouble or 'This can be read, and will be marked.'}"
-            for variable, trouble in self._troubles(number).items()
+            f"`{names[part]}`: {slips.parts.get(part, x.feedback)}"
+            for part, x in self._legibility(number).items()
         ]
         display(Passage(*map(Text, filter(None, [note, *lines, _NO_VERDICT]))), [])
 
     def total(self) -> None:
-        """Say which answers are still blank or unreadable."""
-        troubled = [
-            f"`{x}`" for n in sorted(self._asked) for x, y in self._troubles(n).items() if y
-        ]
+        """Say which answers are still blank or unreadable, or may need more places."""
+        names = {number: self._names(number) for number in sorted(self._asked)}
+        statuses = {
+            f"`{names[n][part]}`": x.status
+            for n in names
+            for part, x in self._legibility(n).items()
+        }
+        troubled = [x for x, status in statuses.items() if status in ("blank", "unreadable")]
         words = [f"Blank or unreadable: {listed(troubled)}." if troubled else ""]
-        words += [self._id_warning(list(self._asked))]
+        if short := [x for x, status in statuses.items() if status == "short"]:
+            words.append(
+                f"If you rounded {listed(short)}, give a fraction or three decimal places."
+            )
+        words += [self._student.slips_in(names), self._id_warning(list(self._asked))]
         if len(self._asked) < len(self._versions):
             words.append("Some problems have not been run. Choose Run ▸ Run All Cells.")
-        advice = (
-            "Before you hand in, choose Kernel ▸ Restart Kernel and Run All Cells, read this "
-            "again, and save or download the notebook."
-        )
         state = " ".join(filter(None, words)) or "Every answer can be read."
-        display(Passage(Text(state), Text(f"{_NO_VERDICT} {advice}")), [])
+        display(Passage(Text(state), Text(f"{_NO_VERDICT} {BEFORE_HANDING_IN}")), [])
 
     def hint(self, *_: object) -> Passage:
         return Passage(Text("A sealed assignment has no hints."))
@@ -112,7 +118,7 @@ class SealedAssignment:
     def question(self, number: int) -> dict[str, Any]:
         """What `pack` kept of this student's version."""
         if number not in self._asked:
-            raise CourseError(f"Problem {number} is not set yet. Run the cell that asks it first.")
+            raise not_set(number)
         versions = self._versions[self._asked[number][0]]
         return dict(versions[version_of(self._id(), number) % len(versions)])
 
@@ -121,7 +127,7 @@ class SealedAssignment:
         return {part: _FORMS[kind](**fields) for part, (kind, fields) in packed.items()}
 
     def __getitem__(self, number: int) -> NoReturn:
-        raise CourseError("This assignment is sealed, so it holds only its questions.")
+        raise StudentError("This assignment is sealed, so it holds only its questions.")
 
     def _id(self) -> str:
         return self._student.id if self.variants else ""
@@ -136,14 +142,9 @@ class SealedAssignment:
     def _answers(self, number: int) -> dict[str, Plain]:
         return {x: to_plain(y) for x, y in self._student.answers(self._names(number)).items()}
 
-    def _troubles(self, number: int) -> dict[str, str]:
-        """For each variable, why it cannot be marked; empty if it can."""
-        troubles, answers, names = {}, self._answers(number), self._names(number)
-        for part, (kind, fields) in self.question(number)["forms"].items():
-            form, trouble = _FORMS[kind](**fields), ""
-            try:
-                read_clean(form, answers[part])
-            except Unreadable as error:
-                trouble = f"I could not read this: {error}. Give {form.describe()}."
-            troubles[names[part]] = "No answer yet." if is_blank(answers[part]) else trouble
-        return troubles
+    def _legibility(self, number: int) -> dict[str, Legibility]:
+        answers, names = self._answers(number), self._names(number)
+        return {
+            part: legibility(form, answers[part], self._student.written(names[part]))
+            for part, form in self.forms(number).items()
+        }

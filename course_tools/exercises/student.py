@@ -3,17 +3,23 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .notebook import how_to_type, refused_line
+from ..wording import listed
 from .question import Names
+from .runs import runs_for
+from .slips import Slips, slips
 
 NO_ID = (
     "Your numbers depend on your course id. Fill in `student_id` at the top of the notebook, "
     "then choose Run ▸ Run All Cells, before you start on this problem."
 )
 _STALE = "Your `student_id` has changed, and so have your numbers. Choose Run ▸ Run All Cells."
+BEFORE_HANDING_IN = (
+    "Before you hand in, choose Kernel ▸ Restart Kernel and Run All Cells, and read this again. "
+    "Then press Download my work or, if there is no such button, save the notebook."
+)
 # A sealed notebook carries this many versions of each problem. Notebooks in use rely on it.
 VERSIONS = 100
 
@@ -35,6 +41,12 @@ def version_of(student_id: str, number: int) -> int:
 class Student:
     def __init__(self, variables: dict[str, Any]) -> None:
         self._variables = variables
+        self._runs = runs_for(variables)
+        self.expect(["student_id"])
+
+    def expect(self, variables: Iterable[str]) -> None:
+        """From now on, these lose their values when the cell that set them runs again."""
+        self._runs.watch(variables)
 
     @property
     def id(self) -> str:
@@ -49,13 +61,34 @@ class Student:
             return NO_ID
         return _STALE if any(x != self.id for x in shown_for) else ""
 
-    def why_unset(self, names: Names) -> str:
-        """Why these answers have no value, if their cell has not run."""
-        line = refused_line()
-        for first in re.findall(r"\w+", line)[:1]:
-            if first in names.values() and self._variables.get(first, ...) is ...:
-                words = f"Python cannot read `{line}`, so none of its cell has run."
-                return f"{words} {how_to_type(line)}"
-        if unset := [x for x in names.values() if x not in self._variables]:
-            return f"`{unset[0]}` has no value. Run the answer cell above, keeping its names."
-        return ""
+    def slips(self, number: int, names: Names) -> Slips:
+        """For a check: what kept answers from reaching Python."""
+        for run in self._runs.latest:
+            run.problem = number if run.problem is None else run.problem
+        return slips(number, names, self._variables, self._runs)
+
+    def slips_in(self, problems: Mapping[int, Names]) -> str:
+        """For a total: which problems have answers that did not reach Python."""
+        found = [
+            f"problem {number}"
+            for number, names in sorted(problems.items())
+            if slips(number, names, self._variables, self._runs).parts
+        ]
+        words = f"Python did not get all that you typed for {listed(found)}. Each check says why."
+        return words if found else ""
+
+    def written(self, variable: str) -> str:
+        """An answer as it was typed, with the decimals in its value if it was worked out."""
+        run = self._runs.setter(variable)
+        code = re.sub("#.*", "", run.source) if run else ""
+        typed = re.findall(rf"(?ms)^{variable} *=(.*?)(?=^[^\W\d]|\Z)", code)[-1:]
+        if typed and not re.search(r"[^\W\d]", typed[0]):
+            return typed[0]
+        return " ".join([*typed, *_decimals(self._variables.get(variable))])
+
+
+def _decimals(value: object, depth: int = 2) -> list[str]:
+    if isinstance(value, list | tuple) and depth:
+        return [x for item in value[:100] for x in _decimals(item, depth - 1)]
+    is_decimal = isinstance(value, float) and not value.is_integer()
+    return [str(value)] if is_decimal or isinstance(value, str) else []

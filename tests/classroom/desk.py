@@ -9,17 +9,30 @@ from nbformat.v4 import output_from_msg
 
 
 class Desk:
+    """Like JupyterLab, it tells the kernel which cell is running, unless `has_ids` is unset."""
+
     def __init__(self, client):
-        self.client, self.count = client, 0
+        self.client, self.count, self.has_ids = client, 0, True
+        # A test's new cells all have one id, so each is known here by its own identity.
+        self._cells, self._deleted, self._metadata = {}, [], {}
+        make = client.session.msg
+        client.session.msg = lambda *x, **y: make(*x, **y) | {"metadata": self._metadata}
 
     def restart(self):
-        self.run(s.new_cell("%reset -f\n__import__('sys').last_value = None"))
+        self.delete(*self._cells.values())
+        self._cells = {}
+        self.run(s.new_cell("%reset -f"))
         self.count = 0
+
+    def delete(self, *cells):
+        self._deleted += [str(id(cell)) for cell in cells]
 
     def run(self, *cells):
         """Run cells in turn, and return the text that the last one showed."""
         for cell in (x for x in cells if x["cell_type"] == "code"):
-            messages = []
+            messages, self._cells[id(cell)] = [], cell
+            about = {"cellId": str(id(cell)), "deletedCells": self._deleted}
+            self._metadata, self._deleted = about if self.has_ids else {}, []
             self.client.execute_interactive(
                 cell["source"], output_hook=messages.append, stop_on_error=False, timeout=120
             )

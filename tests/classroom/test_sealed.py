@@ -32,9 +32,9 @@ assignments:
 """
 
 
-def built(root, secret="0123456789abcdef"):
+def built(root, secret="0123456789abcdef", plan=PLAN):
     write_atomic(root / ".course-tools/secret", secret)
-    (root / "course.yml").write_text(PLAN, encoding="utf-8")
+    (root / "course.yml").write_text(plan, encoding="utf-8")
     assert main(["build", "--course", str(root)]) == 0
     return Course(root)
 
@@ -73,15 +73,13 @@ def test_the_handout_names_no_family_seed_hint_or_answer(course):
     assert {key for x in questions.values() for y in x for key in y} == {"digest", "shown", "forms"}
 
 
-def test_a_check_says_the_same_of_right_and_wrong_answers(course, capsys):
-    right = kernel(sample_notebook(course, NAME, "ann"))
-    said = capsys.readouterr().out
-    assert "Every answer can be read." in said
-    wrong = sample_notebook(course, NAME, "ann")
-    s.cell(wrong, "answer-1")["source"] += "\nvalue_1 = 99\nrose_1 = [3, 4]"
-    capsys.readouterr()
-    kernel(wrong)
-    assert capsys.readouterr().out == said
+def test_a_check_says_the_same_of_right_and_wrong_answers(course, desk, capsys):
+    notebook = sample_notebook(course, NAME, "ann")
+    assert "Every answer can be read." in desk.run_all(notebook)
+    said, right = desk.run(s.cell(notebook, "check-1")), kernel(notebook)
+    s.cell(notebook, "answer-1")["source"] += "\nvalue_1 = 99\nrose_1 = [3, 4]"
+    assert "Every answer can be read." in desk.run_all(notebook)
+    assert desk.run(s.cell(notebook, "check-1")) == said
     right["rose_1"] = [1, 0, 0]
     right["assignment"].check(1)
     assert "it has 3 entries, not 2" in capsys.readouterr().out

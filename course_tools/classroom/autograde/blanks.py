@@ -18,8 +18,8 @@ from ...exercises.answers.forms import Grid, Number, Numbers
 from ...exercises.answers.functions import Function
 from ...exercises.answers.plain import Plain
 from ...exercises.marking.marker import Marks
-from ...exercises.notebook import how_to_type
 from ...exercises.question import Part, entries
+from ...exercises.slips import how_to_type
 from ..collect.files import download_digest
 from ..course.master import Master
 from ..course.results import CellResult
