@@ -233,3 +233,9 @@ def test_the_grader_forgets_nothing(course):
     s.submit(course, "ann", s.insert(notebook, "answer-2", again), "open")
     s.nbgrader(course, "autograde", "open")
     assert s.marks(course, "ann", "open")["check-2"] == 5
+
+
+def test_every_notebook_says_how_to_run_a_cell_and_hand_in_with_no_keyboard(course):
+    for path in [*source_notebooks(), course.master("open").path, course.master("exam").path]:
+        how = s.cell(s.load(path), "intro")["source"].partition("**How to work.**")[2]
+        assert "▶" in how and "**Download my work**" in how and "Shift" not in how

@@ -70,7 +70,8 @@ def test_the_handout_names_no_family_seed_hint_or_answer(course):
     secrets += [hint for x in problems for hint in x.question.hints]
     secrets += ["smuggler", "predictable", '"oddments', "'oddments", *(x.title for x in problems)]
     assert not [secret for secret in secrets if secret in text]
-    assert {key for x in questions.values() for y in x for key in y} == {"digest", "shown", "forms"}
+    keys = {key for x in questions.values() for y in x for key in y}
+    assert keys == {"digest", "shown", "forms", "statement", "prompts"}
 
 
 def test_a_check_says_the_same_of_right_and_wrong_answers(course, desk, capsys):

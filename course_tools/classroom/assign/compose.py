@@ -25,10 +25,12 @@ _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _HOW_TO_WORK = """\
 **How to work.**
 
-1. Choose **Run ▸ Run All Cells** first, each time that you open this notebook.
+1. Press **Run all** first, each time that you open this notebook. If there is no such button, \
+choose **Run ▸ Run All Cells**.
 2. Work each problem on paper. In its answer cell, replace each `...` with your answer.
-3. Press **Shift+Enter** to run the answer cell, and again to run the check below it. {check}
-4. Save the notebook before you hand it in.
+3. Press the run button, ▶, to run the answer cell, and again to run the check below it. {check}
+4. Press **Download my work**, and hand in that file. If there is no such button, save the \
+notebook and hand it in.
 
 Type a fraction as `7/12`, a list as `[1/5, 4/5]`, a table row by row as `[[1, 2], [3, 4]]`, and \
 a name in quotes, as `"A"`. A decimal needs three places."""

@@ -15,8 +15,8 @@ _CALL = re.compile(r"""(\bAssignment\(\s*(["'])[^"'\n]*\2)\s*(?:,\s*variants=Fal
 _EXPLANATION = (
     "## Your course id\n\n"
     "Your numbers are your own. Type your course id between the quotes below, exactly as your "
-    "instructor has it, and then choose **Run ▸ Run All Cells**. Letter case and spaces do not "
-    "matter."
+    "instructor has it, and then press **Run all**, or choose **Run ▸ Run All Cells**. Letter "
+    "case and spaces do not matter."
 )
 _ID_CELL = 'student_id = ""\n### BEGIN SOLUTION\nstudent_id = "instructor"\n### END SOLUTION'
 
