@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import platform
+import re
 import shutil
 import tempfile
 import time
@@ -23,15 +24,20 @@ import nbformat
 from playwright.sync_api import Locator, Page
 
 from course_tools.browser.practice import numbered
+from course_tools.classroom.assign.variants import turn_on_variants
+from course_tools.classroom.course import create_course
 from course_tools.exercises.catalogue import catalogue
 from course_tools.site.building import built_book
 from course_tools.site.chromium import chromium, new_profile
+from course_tools.site.edition.model import Handout
+from course_tools.site.homework import homework_page
 from course_tools.site.lite import HEAD
 from course_tools.site.serving import served
 
 Figures = dict[str, float]
 
 FIRST = "oddments"
+FIRST_BOX = '[data-problem="1"] input'
 THINKING_MS = 10_000
 BARE = """async (folder) => {
     const start = performance.now();
@@ -187,6 +193,46 @@ def student(page: Page, address: str) -> Figures:
     return {"notebook": wait, "first notebook": sum(first), "second notebook": sum(second)}
 
 
+def add_variants_page(site: Path) -> None:
+    """The same homework with each student's own numbers, at homework/own.html."""
+    with tempfile.TemporaryDirectory() as folder:
+        course = create_course(Path(folder, "course"), [FIRST])
+        turn_on_variants(course, FIRST)
+        notebook = nbformat.read(course.folder("release", ".", FIRST) / f"{FIRST}.ipynb", 4)
+    notebook.metadata["course_tools"] = {"path": "own.ipynb", "page": ""}
+    stock = (site / "homework" / f"{FIRST}.html").read_text("utf-8")
+    python = dict(re.findall(r'(data-pyodide|data-core)="(.*?)"', stock))
+    handout = Handout("own", "", None, {"own.ipynb": b""})
+    page = homework_page(handout, "own.ipynb", nbformat.writes(notebook), python, has_lite=True)
+    (site / "homework" / "own.html").write_text(page, "utf-8")
+
+
+def type_an_answer(page: Page, address: str, name: str) -> float:
+    """The milliseconds from opening a homework page until its first box has taken an answer."""
+    start = time.perf_counter()
+    page.goto(f"{address}homework/{name}.html", wait_until="commit")
+    if name == "own":
+        page.wait_for_function("document.querySelector('.ct-work:enabled')")
+        page.get_by_label("Your course id").fill("20271234")
+        page.keyboard.press("Enter")
+    # Playwright's own waiting looks only every half second.
+    page.wait_for_function(f"document.querySelector('{FIRST_BOX}:enabled')")
+    page.locator(FIRST_BOX).first.fill("1")
+    return 1000 * (time.perf_counter() - start)
+
+
+def page_student(page: Page, address: str) -> Figures:
+    """Python's files never arrive, so this wait owes them nothing."""
+    page.context.route(re.compile("pyodide|whl"), lambda route: route.abort())
+    with downloads() as sizes:
+        wait = type_an_answer(page, address, FIRST)
+    return {"page": wait, "first page": sum(sizes)}
+
+
+def variants_student(page: Page, address: str) -> Figures:
+    return {"variants page": type_an_answer(page, address, "own")}
+
+
 # Each is given a page in a new profile. `report` is given the medians of all their figures.
 VISITS: list[Callable[[Page, str], Figures]] = [
     bare_pyodide,
@@ -194,6 +240,8 @@ VISITS: list[Callable[[Page, str], Figures]] = [
     thoughtful_reader,
     bare_notebook,
     student,
+    page_student,
+    variants_student,
 ]
 
 
@@ -202,6 +250,10 @@ def report(found: Figures) -> str:
     slowest = max(each, key=each.__getitem__)
     ratio = found["at once"] / found["bare"]
     homework = found["notebook"] / found["bare notebook"]
+
+    def sooner(name: str) -> str:
+        return f"{found[name]:.0f} ms, {found['bare notebook'] / found[name]:.1f} × sooner"
+
     rows = [
         ("Measure", "Result", "Target"),
         ("---", "---", "---"),
@@ -216,6 +268,9 @@ def report(found: Figures) -> str:
         ("Its practice adds", f"{found['practice']:.1f} MB", ""),
         ("Second visit, with practice", f"{found['second visit']:.1f} MB", "Nothing large"),
         ("A bare JupyterLite runs `1 + 1`", f"{found['bare notebook']:.0f} ms", ""),
+        ("A homework page takes its first answer", sooner("page"), "10 × sooner"),
+        ("The same, with variants", sooner("variants page"), "3 × sooner"),
+        ("A homework page, before Python", f"{found['first page']:.2f} MB", ""),
         ("A notebook runs to its total", f"{homework:.2f} × bare", "1.3 × bare"),
         ("First visit to a notebook", f"{found['first notebook']:.1f} MB", ""),
         ("Second visit to a notebook", f"{found['second notebook']:.1f} MB", "Nothing large"),
@@ -236,6 +291,7 @@ def main() -> None:
     ):
         shutil.copytree(options.site or built_book(), site, dirs_exist_ok=True)
         add_bare_lite(Path(site))
+        add_variants_page(Path(site))
         for visit in VISITS * options.runs:
             with new_profile(browser) as profile:
                 for name, figure in visit(profile.new_page(), address).items():

@@ -1,0 +1,187 @@
+"""The page, other tabs, files and JupyterLite all change one notebook, and none loses any of it."""
+
+import io
+from base64 import b64decode
+
+import pytest
+from classroom import submissions as s
+from homework import student as a
+from lite import student as lite
+from PIL import Image
+from web.reader import button, enter, expect
+
+FULL = """
+    const put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (...given) {
+        if (!window.hasRoom) throw new DOMException("", "QuotaExceededError");
+        return put.apply(this, given);
+    };
+"""
+HUNG = "IDBFactory.prototype.open = () => ({})"
+BLOCKED = "IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError'); }"
+
+
+def open_with(page, course, name="oddments", **sources):
+    """Open the instructor's own handout in the page, with these cells changed."""
+    notebook = s.blank(course, name)
+    for cell, text in sources.items():
+        s.cell(notebook, cell.replace("_", "-"))["source"] = text
+    a.choose(a.open_page(page, name), "Open a file", a.as_file("mine (2).ipynb", notebook))
+    expect(page.locator("#hand-in")).to_contain_text("mine (2).ipynb is open.")
+    return notebook
+
+
+def test_page_to_notebook_to_page_with_a_program_and_a_photo(page, device, course):
+    enter(a.problem(a.open_page(page, "coding"), 1), {"rose": ["7/12", "5/12"], "value": "11/3"})
+    page.get_by_label("Your answer").fill("See the photo: $p = 7/12$")
+    a.choose(page, "Add a photo", a.photo())
+    expect(page.locator(".ct-photos img")).to_be_visible()
+    expect(a.problem(page, 2)).to_contain_text("next_plays_2")
+    a.problem(page, 2).get_by_role("link", name="Open it in the notebook").tap()
+
+    program = a.source(s.solved(course, "coding"), "answer-2")
+    lite.retype(page, "def next_plays_2", program)
+    expect(lite.run_to_total(page)).to_contain_text("Total: 5 of 6")
+    page.get_by_role("link", name="Work in the page").tap()
+
+    expect(a.boxes(page, 1, "value")).to_have_value("11/3")
+    expect(page.locator(".ct-gaps")).to_contain_text("Problem 2 is answered in the notebook")
+    enter(a.problem(page, 1), {"colin": ["1/3", "2/3"]})
+    file, work = a.download(page)
+    assert a.source(work, "answer-2") == program
+    assert s.cell(work, "check-2")["outputs"] and not s.cell(work, "check-1")["outputs"]
+    ((name, picture),) = s.cell(work, "written-3")["attachments"].items()
+    assert a.source(work, "written-3").endswith(f"$p = 7/12$\n\n![My working](attachment:{name})")
+    assert Image.open(io.BytesIO(b64decode(picture["image/jpeg"]))).size == (1350, 1800)
+
+    other = a.open_page(device(), "coding")
+    a.choose(other, "Open a file", a.as_file(file, work))
+    expect(other.locator(".ct-total")).to_have_text("3 of 3 marks")
+    expect(other.locator(".ct-photos img")).to_be_visible()
+    assert a.download(other) == (file, work)
+    s.submit(course, "ann", work, "coding")
+    assert a.graded(course, "coding") == {"ann": ("graded", 6)}
+
+
+def test_two_tabs_keep_each_others_work_through_a_reload(page):
+    one, two = a.open_page(page), a.open_page(page.context.new_page())
+    # A tab that a phone has put to sleep hears nothing.
+    two.evaluate("BroadcastChannel.prototype.postMessage = () => {}")
+    a.boxes(one, 1, "value").fill("17/7")
+    expect(a.boxes(two, 1, "value")).to_have_value("17/7")
+    a.boxes(two, 1, "rose").first.fill("6/7")
+    two.get_by_label("Your answer").fill("From the second tab.")
+    a.saved(two)
+    one.evaluate("""() => {
+        const box = document.querySelector("textarea");
+        box.value = "From the first.";
+        box.dispatchEvent(new Event("input"));
+    }""")
+    a.saved(one)
+    two.reload()
+    for tab in (one, two):
+        expect(a.boxes(tab, 1, "value")).to_have_value("17/7")
+        expect(a.boxes(tab, 1, "rose").first).to_have_value("6/7")
+        both = "From the second tab.\n\nFrom the first."
+        expect(tab.get_by_label("Your answer")).to_have_value(both)
+
+
+@pytest.mark.parametrize("storage", [FULL, HUNG, BLOCKED], ids=["full", "hung", "blocked"])
+def test_the_page_says_when_it_cannot_save_and_the_download_has_everything(page, storage):
+    page.add_init_script(storage)
+    a.open_page(page).get_by_label("Your answer").press_sequentially("Kept")
+    a.boxes(page, 1, "value").fill("17/7")
+    expect(page.get_by_role("alert")).to_contain_text("not saving")
+    expect(page.locator(".ct-saved")).to_have_text("Not saved")
+    work = a.download(page)[1]
+    assert '"17/7"' in a.source(work, "answer-1") and a.source(work, "written") == "Kept"
+    if storage == FULL:
+        page.evaluate("window.hasRoom = true")
+        page.get_by_label("Your answer").press_sequentially("!")
+        a.saved(page)
+        assert a.source(a.stored(page), "written") == "Kept!"
+        assert '"17/7"' in a.source(a.stored(page), "answer-1")
+
+
+def test_answers_typed_as_python_are_shown_and_their_comments_stay(page, course):
+    text = "rose_3 = (1/4,\n  .75)  # I think\n\n# Not sure\ncolin_3 = ...\nvalue_3 = - 3/2"
+    open_with(page, course, answer_3=text)
+    expect(a.boxes(page, 3, "rose").last).to_have_value(".75")
+    expect(a.boxes(page, 3, "value")).to_have_value("-3/2")
+    a.boxes(page, 3, "colin").last.fill("1")
+    assert a.source(a.download(page)[1], "answer-3") == text.replace("...", "[0, 1]")
+
+
+@pytest.mark.parametrize(
+    "line", ["rose_3 = [p, 1 - p]", "rose_3 = [1, 2, 3]", "rose_3 = [1/2, 1/2", " rose_3 = ..."]
+)
+def test_the_page_never_overwrites_what_it_cannot_show(page, course, line):
+    text = f"{line}\ncolin_3 = ...\nvalue_3 = 4"
+    open_with(page, course, answer_3=text)
+    card = a.problem(page, 3)
+    expect(card.locator("pre")).to_have_text(text)
+    expect(a.boxes(page, 3, "value")).to_be_hidden()
+    expect(page.locator(".ct-total")).to_have_text("0 of 26 marks")
+    a.boxes(page, 1, "value").fill("1")
+    assert a.source(a.download(page)[1], "answer-3") == text
+    button(card, "Answer it here instead").tap()
+    expect(a.boxes(page, 3, "value")).to_be_empty()
+    expect(a.boxes(page, 1, "value")).to_have_value("1")
+    with page.expect_download() as coming:
+        button(page, "Download the earlier work").tap()
+    assert line.encode() in coming.value.path().read_bytes()
+
+
+def test_an_answer_that_another_cell_sets_is_not_marked_here(page, course):
+    notebook = s.insert(s.blank(course), "answer-1", s.new_cell("value_1 = 5"))
+    a.choose(a.open_page(page), "Open a file", a.as_file("a.ipynb", notebook))
+    expect(a.problem(page, 1)).to_contain_text("Another cell of your notebook also answers")
+    expect(page.locator(".ct-total")).to_have_text("0 of 24 marks")
+
+
+def test_other_questions_are_never_answered_as_these(page, course):
+    answers = {f"answer_{n}": f"rose_{n} = ...\ncolin_{n} = ...\nvalue_{n} = 9" for n in (3, 5)}
+    answers["answer_5"] += "\npayoffs_5 = ..."
+    old = open_with(page, course, problem_3='assignment.ask(3, "solve-game", seed=77)', **answers)
+    expect(page.get_by_text("has other questions than this page")).to_be_visible()
+    expect(a.problem(page, 3)).to_be_hidden()
+    assert a.download(page)[1]["cells"] == old["cells"]
+    button(page, "Take this page’s questions").tap()
+    expect(a.boxes(page, 5, "value")).to_have_value("9")
+    expect(a.boxes(page, 3, "value")).to_be_empty()
+    a.saved(page)
+    page.get_by_role("link", name="open this work as a notebook").tap()
+    page.wait_for_function("window.jupyterapp?.shell.currentWidget?.context?.isReady")
+    kept = page.evaluate("""async () => {
+        const {contents} = jupyterapp.serviceManager;
+        const {path} = (await contents.get("")).content.find((x) => x.name.includes(" until "));
+        return (await contents.get(path, {content: true})).content;
+    }""")
+    assert a.source(kept, "answer-3") == answers["answer_3"]
+
+
+def test_a_wrong_file_changes_nothing(page, course):
+    a.boxes(a.open_page(page), 1, "value").fill("17/7")
+    for name, content, words in [
+        ("week.ipynb", s.blank(course, "week"), "week.ipynb is not this assignment."),
+        ("empty.ipynb", b"", "empty.ipynb is empty or damaged."),
+        ("a.pdf", b"%PDF", "a.pdf is not a notebook."),
+    ]:
+        a.choose(page, "Open a file", a.as_file(name, content))
+        expect(page.locator("#hand-in .ct-status")).to_contain_text(words)
+    a.choose(page, "Add a photo", a.as_file("IMG.heic", b"no picture"))
+    expect(page.locator(".ct-written .ct-status")).to_contain_text("IMG.heic cannot be read")
+    expect(a.boxes(page, 1, "value")).to_have_value("17/7")
+    assert a.source(a.stored(page), "written") == "YOUR ANSWER HERE"
+
+
+def test_a_photo_can_be_removed(page):
+    a.open_page(page).get_by_label("Your answer").fill("Two photos")
+    a.choose(page, "Add a photo", [a.photo(), a.photo()])
+    expect(page.locator(".ct-photos img")).to_have_count(2)
+    page.once("dialog", lambda dialog: dialog.accept())
+    button(page, "Remove photo 1").tap()
+    expect(page.locator(".ct-photos img")).to_have_count(1)
+    cell = s.cell(a.download(page)[1], "written")
+    (name,) = cell["attachments"]
+    assert cell["source"] == f"Two photos\n\n![My working](attachment:{name})"
