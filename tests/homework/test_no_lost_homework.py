@@ -1,6 +1,7 @@
 """The page, other tabs, files and JupyterLite all change one notebook, and none loses any of it."""
 
 import io
+import re
 from base64 import b64decode
 
 import pytest
@@ -9,6 +10,8 @@ from homework import student as a
 from lite import student as lite
 from PIL import Image
 from web.reader import button, enter, expect
+
+from course_tools.content import ROOT
 
 FULL = """
     const put = IDBObjectStore.prototype.put;
@@ -185,3 +188,11 @@ def test_a_photo_can_be_removed(page):
     cell = s.cell(a.download(page)[1], "written")
     (name,) = cell["attachments"]
     assert cell["source"] == f"Two photos\n\n![My working](attachment:{name})"
+
+
+@pytest.mark.parametrize("release", ["v1", "v2"])
+def test_a_notebook_from_an_earlier_release_opens_whole(page, release):
+    worked = s.load(ROOT / "tests/releases" / release / "worked.ipynb")
+    a.choose(a.open_page(page), "Open a file", a.as_file("worked.ipynb", worked))
+    expect(page.locator(".ct-total")).to_have_text(re.compile(r"^[1-9].* marks"))
+    assert a.download(page)[1]["cells"] == worked["cells"]

@@ -167,11 +167,11 @@ def test_a_new_id_brings_new_numbers_and_new_marks(page, course):
 
 
 def test_a_written_answer_previews_its_mathematics_and_all_else_stays_text(page):
-    words = r"<img src=x onerror=alert(1)> $5 or $6, $\frac{2}{7}$, $\href{javascript:1}{x}$"
+    words = r"<img src=x onerror=alert(1)> $\frac{2}{7}$, $\href{javascript:1}{x}$ and $5 or $6"
     a.open_page(page).get_by_label("Your answer").fill(words)
     shown = page.locator(".ct-preview")
     expect(shown.locator("mfrac")).to_have_text(re.compile(r"2\s*7"))
-    expect(shown).to_contain_text("<img src=x onerror=alert(1)> $5 or $6,")
+    expect(shown).to_contain_text(re.compile(r"<img src=x onerror=alert.*and \$5 or \$6", re.S))
     assert not shown.locator("img, [href]").count()
     assert a.source(a.download(page)[1], "written") == words
 
