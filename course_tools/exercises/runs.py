@@ -15,15 +15,15 @@ from typing import Any
 
 from .notebook import TRIAL_VARIABLE, shell
 
-_SETS = re.compile(r"^\s*(?:def +(\w+)|(\w+) *=(?!=)([^#\n]*))", re.MULTILINE)
+_SETS = re.compile(r"^\s*(?:def +(\w+)|(\w+(?:, *\w+)*) *=(?!=)([^#\n]*))", re.MULTILINE)
 
 
 @dataclass(eq=False)
 class Run:
     """One run of a cell. `earlier` is the text with which that cell was first run.
 
-    `about` are the answers that this or an earlier text of the cell sets. `problem` is the one
-    that was checked next. `line` is where it stopped, if it has an `error`.
+    `about` are the answers that this or an earlier text of the cell sets, if only in a comment.
+    `problem` is the one that was checked next. `line` is where it stopped, if it has an `error`.
     """
 
     source: str = ""
@@ -41,8 +41,11 @@ def names_set(source: str) -> set[str]:
     >>> sorted(names_set("a = [1,\\n b = 2  # b\\nc = c + 1\\ndef d(x):"))
     ['a', 'b', 'd']
     """
-    found = _SETS.findall(source)
-    return {x or name for x, name, value in found if name not in re.findall(r"\w+", value)}
+    return {
+        name
+        for function, names, value in _SETS.findall(source)
+        for name in set(re.findall(r"\w+", function or names)) - set(re.findall(r"\w+", value))
+    }
 
 
 def line_of(error: BaseException, variables: dict[str, Any]) -> str:
@@ -86,7 +89,8 @@ class Runs:
             name: (self.setter(name) or self.latest[-1], value)
             for name, value in self._variables.items()
         }
-        answers = {x for x in names_set(source) if re.fullmatch(r"\w+_\d+|student_id", x)}
+        named = names_set(re.sub(r"(?m)^\s*#", "", source))
+        answers = {x for x in named if re.fullmatch(r"\w+_\d+|student_id", x)}
         run = Run(source, cell_id, source, answers)
         # Every cell of one Run All brings the same list, and one of them may be a cell put back.
         gone, self._deleted = set(deleted) - self._deleted, set(deleted)
@@ -95,7 +99,7 @@ class Runs:
             run.about = answers | same[0].about
         run.earlier = same[0].earlier if same else source
         self.latest = [x for x in self.latest if x not in same and x.cell_id not in gone] + [run]
-        self._forget(self._answers, answers)
+        self._forget(self._answers, names_set(source))
 
     def fail(self, error: BaseException) -> None:
         self.latest[-1].error, self.latest[-1].line = error, line_of(error, self._variables)

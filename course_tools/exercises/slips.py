@@ -23,7 +23,7 @@ _WORDS = re.compile(
 # What the comment in a handed-out answer cell may hold that looks like an answer.
 _EXAMPLE = re.compile(r'(such as|in the form) (\[([^][]|\[[^][]*\])*\]|"[^"]*"( or "\w+")?|[\d/]+)')
 _LIKE_AN_ANSWER = re.compile(r'[\d"“]|\b[A-Z]\b(?! [a-z])')
-_BARE_VALUE = re.compile(r"""(?:[-\[( ]*(?:\.?\d|["'][^"']|[A-Z]\b))[^=]*""")
+_BARE_VALUE = re.compile(r"""(?:[-\[( ]*(?:\.?\d|["'][^"']|[A-Z]\b(?! *[.\[(@*])))[^=]*""")
 
 
 class Slips(NamedTuple):

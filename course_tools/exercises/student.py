@@ -74,7 +74,7 @@ class Student:
             for number, names in sorted(problems.items())
             if slips(number, names, self._variables, self._runs).parts
         ]
-        words = f"Python did not get all that you typed for {listed(found)}. Each check says why."
+        words = f"In {listed(found)}, something that you typed does not count. The check says why."
         return words if found else ""
 
     def written(self, variable: str) -> str:

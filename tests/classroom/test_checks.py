@@ -95,6 +95,15 @@ def test_nor_its_cell_however_that_is_rewritten(work, source):
     assert taken(work.answer(source)) == names_set(source)
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("value_2 = 17/7", "# value_2 = 17/7"), ("p, value_2 = 0, 17/7", "p, value_2 = 0, 17/")],
+)
+def test_nor_the_only_line_of_a_cell(work, front_end, before, after):
+    assert taken(work.answer(before)) == {"value_2"}
+    assert taken(work.answer(after)) == set()
+
+
 def test_nor_a_deleted_cell(work):
     work.answer(with_rose(""))
     work.desk.run(extra := s.new_cell("rose_2 = [6/7, 1/7]"))
@@ -166,8 +175,8 @@ def test_each_slip_gets_its_own_advice(work, front_end, line, advice):
     shown = work.answer(with_rose(line))
     assert advice in shown and "No answer yet" not in shown and "Type numbers" not in shown
     assert advice not in work.run("check-1")
-    assert "all that you typed for problem 2." in work.run("total")
-    assert advice not in work.answer(RIGHT) and "all that you typed" not in work.run("total")
+    assert "In problem 2, something that you typed" in work.run("total")
+    assert advice not in work.answer(RIGHT) and "that you typed" not in work.run("total")
 
 
 @pytest.mark.parametrize(
