@@ -55,7 +55,7 @@ def slips(number: int, names: Names, variables: Mapping[str, object], runs: Runs
     if rest and (value := _nameless(near)):
         note = (
             f"`{value[:60]}` has no name, so it does not count as an answer. If it is one, type it "
-            f"in the answer cell after its name, as in `{blank[rest[0]]} = …`, with no dots left."
+            "in the answer cell, in place of the `...` after its name."
         )
         return Slips(note, found | dict.fromkeys(rest, _SEE_ABOVE))
     if unset := [blank[x] for x in rest if blank[x] not in variables]:
@@ -85,6 +85,10 @@ def unquoted(line: str) -> str:
 def _wrong_sign(line: str) -> str:
     if _AFTER_DOTS.search(code := _code(line)):
         return _DOTS
+    if code.endswith("="):
+        return (
+            "Nothing comes after its `=`. Type your answer there, or `...` to leave it for later."
+        )
     if re.search("[“”‘’„«»]", code):
         return 'Its quotes are curly, as some keyboards make them. Use straight ones, as in `"A"`.'
     if re.search("[−–]", code):

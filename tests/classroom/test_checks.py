@@ -160,6 +160,7 @@ def test_other_cells_and_variables_are_left_alone(work, front_end):
         ("rose_2 = [6/7, 1/7]\nrose_2 = ...", "wiped it out"),
         ("Rose2 = [6/7, 1/7]", "You wrote Rose2"),
         ("rose_2: [6/7, 1/7]", "Put one ="),
+        ("rose_2 =  # two probabilities", "Nothing comes after its ="),
         ("rose_2 = B", 'goes in quotes: "B"'),
         ("rose_2 = row B  # a name", 'goes in quotes: "row B"'),
         ("rose_2 = [A, B]", 'goes in quotes: "A"'),
