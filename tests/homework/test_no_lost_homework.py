@@ -1,7 +1,6 @@
 """The page, other tabs, files and JupyterLite all change one notebook, and none loses any of it."""
 
 import io
-import re
 from base64 import b64decode
 
 import pytest
@@ -13,11 +12,15 @@ from web.reader import button, enter, expect
 
 from course_tools.content import ROOT
 
+PROGRAM = """\
+def next_plays_2(payoffs, rose_counts, colin_counts):
+    rows = [sum(x * n for x, n in zip(row, colin_counts)) for row in payoffs]
+    cols = [sum(x * n for x, n in zip(col, rose_counts)) for col in zip(*payoffs)]
+    return [rows.index(max(rows)), cols.index(min(cols))]"""
 FULL = """
     const put = IDBObjectStore.prototype.put;
     IDBObjectStore.prototype.put = function (...given) {
-        if (!window.hasRoom) throw new DOMException("", "QuotaExceededError");
-        return put.apply(this, given);
+        return window.hasRoom ? put.apply(this, given) : this.transaction.abort();
     };
 """
 HUNG = "IDBFactory.prototype.open = () => ({})"
@@ -42,8 +45,7 @@ def test_page_to_notebook_to_page_with_a_program_and_a_photo(page, device, cours
     expect(a.problem(page, 2)).to_contain_text("next_plays_2")
     a.problem(page, 2).get_by_role("link", name="Open it in the notebook").tap()
 
-    program = a.source(s.solved(course, "coding"), "answer-2")
-    lite.retype(page, "def next_plays_2", program)
+    lite.retype(page, "def next_plays_2", PROGRAM)
     expect(lite.run_to_total(page)).to_contain_text("Total: 5 of 6")
     page.get_by_role("link", name="Work in the page").tap()
 
@@ -51,7 +53,7 @@ def test_page_to_notebook_to_page_with_a_program_and_a_photo(page, device, cours
     expect(page.locator(".ct-gaps")).to_contain_text("Problem 2 is answered in the notebook")
     enter(a.problem(page, 1), {"colin": ["1/3", "2/3"]})
     file, work = a.download(page)
-    assert a.source(work, "answer-2") == program
+    assert a.source(work, "answer-2") == PROGRAM
     assert s.cell(work, "check-2")["outputs"] and not s.cell(work, "check-1")["outputs"]
     ((name, picture),) = s.cell(work, "written-3")["attachments"].items()
     assert a.source(work, "written-3").endswith(f"$p = 7/12$\n\n![My working](attachment:{name})")
@@ -194,5 +196,10 @@ def test_a_photo_can_be_removed(page):
 def test_a_notebook_from_an_earlier_release_opens_whole(page, release):
     worked = s.load(ROOT / "tests/releases" / release / "worked.ipynb")
     a.choose(a.open_page(page), "Open a file", a.as_file("worked.ipynb", worked))
-    expect(page.locator(".ct-total")).to_have_text(re.compile(r"^[1-9].* marks"))
+    # It has variants, which this assignment has not. Version 1 had another written question.
+    expect(page.get_by_text("has other questions than this page")).to_be_visible()
     assert a.download(page)[1]["cells"] == worked["cells"]
+    button(page, "Take this page’s questions").tap()
+    kept = a.source(worked, "written") if release == "v2" else ""
+    expect(page.get_by_label("Your answer")).to_have_value(kept)
+    expect(page.locator(".ct-total")).to_have_text("0 of 29 marks")

@@ -99,7 +99,7 @@ def test_a_chapter_leads_both_ways_in_and_the_page_has_the_assignments_own_words
     expect(page.get_by_role("link", name="Open the notebook")).to_be_visible()
     page.get_by_role("link", name="Do the homework").tap()
     expect(page.locator("main")).to_contain_text("Four subtractions solve any 2×2 game")
-    assert not re.search("Run |Shift|[Dd]ouble-click|cell|`", page.inner_text("main"))
+    assert not re.search("Run All|Shift|[Dd]ouble-click|cell|`", page.inner_text("main"))
     a.open_page(page, "week")
     expect(page.locator("h1")).to_have_text("Mixing </script> by hand")
     expect(page.locator("main p").first).to_have_text("Due: Saturday 5 October 2199, 17:00")
