@@ -29,7 +29,9 @@ _NOT_FOR_A_PAGE = re.compile(
     re.DOTALL,
 )
 _SHARED_SCRIPTS = ("card.js", "dom.js", "fields.js", "notebook.js", "python.js")
-_HOW_TO_TYPE = "Type fractions such as 2/7, or decimals to three places."
+_HOW_TO_TYPE = (
+    "Type fractions such as 2/7, or decimals to three places. In a mix, an empty box is 0."
+)
 _OPEN = "Check your answers as often as you like."
 _SEALED = "<b>Check</b> says whether an answer can be read, and not whether it is right."
 _COUNTING = "The total leaves out written answers, and whatever is worked in the notebook."
