@@ -20,11 +20,17 @@ _TO_THE_END = """() => {
     const notebook = jupyterapp.shell.currentWidget.content;
     return notebook.scrollToCell(notebook.widgets.at(-1));
 }"""
+_SHOW = """async (id) => {
+    const notebook = jupyterapp.shell.currentWidget.content;
+    const place = notebook.widgets.findIndex((cell) => cell.model.id === id);
+    await notebook.scrollToItem(place, "center");
+    return place;
+}"""
 
 
 def open_notebook(page, name="oddments", course="."):
     page.goto(f"{course}/lite/lab/index.html?path={name}.ipynb")
-    expect(button(page, "Download to hand in")).to_be_enabled()
+    expect(button(page, "Download my work")).to_be_enabled()
 
 
 def press(target):
@@ -67,7 +73,7 @@ def wait_until_saved(page):
 def download(page):
     """The file's name and its bytes."""
     with page.expect_download() as coming:
-        press(button(page, "Download to hand in"))
+        press(button(page, "Download my work"))
     return coming.value.suggested_filename, coming.value.path().read_bytes()
 
 
@@ -76,3 +82,36 @@ def choose_file(page, name, content):
     with page.expect_file_chooser() as chooser:
         press(button(page, "Open a file"))
     chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": data})
+
+
+def cell_named(page, name):
+    """The cell with this id, scrolled into view, since JupyterLab draws no others."""
+    return page.locator(f'.jp-Cell[data-windowed-list-index="{page.evaluate(_SHOW, name)}"]')
+
+
+def type_in(page, name, text):
+    press(cell_named(page, name).locator(".cm-content"))
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text(text) if text else page.keyboard.press("Delete")
+
+
+def output_of(page, name):
+    return cell_named(page, name).locator(".jp-OutputArea")
+
+
+def run_cell(page, name):
+    """Run only this cell, and give its output once it has ended."""
+    press(cell_named(page, name).locator(".cm-content"))
+    page.evaluate("jupyterapp.commands.execute('notebook:run-cell').then(() => {})")
+    return output_of(page, name)
+
+
+def cells(page):
+    """The cells as the notebook has them, in view or not, by their ids."""
+    notebook = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON()")
+    return {cell["id"]: cell for cell in notebook["cells"]}
+
+
+def menu(page, name, item):
+    page.get_by_role("menuitem", name=name, exact=True).click()
+    page.locator(".lm-Menu").get_by_text(item, exact=True).click()

@@ -48,7 +48,7 @@ def open_on_a_clean_python(page, name):
     if "/lite/" in page.url and page.evaluate(EXECUTE, FORGET):
         assert page.evaluate(OPEN_ON_THIS_KERNEL, f"{name}.ipynb")
         page.wait_for_url(f"**?path={name}.ipynb")
-        expect(button(page, "Download to hand in")).to_be_enabled()
+        expect(button(page, "Download my work")).to_be_enabled()
     else:
         a.open_notebook(page, name)
         assert page.evaluate(EXECUTE, FORGET)

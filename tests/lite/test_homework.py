@@ -1,5 +1,7 @@
 """A notebook in the browser, from its chapter to its grade."""
 
+import re
+
 import pytest
 from classroom import damage
 from classroom import submissions as s
@@ -40,7 +42,7 @@ def page(profile):
         yield opened
 
 
-def test_a_check_before_run_all_says_what_to_do(page):
+def test_a_check_above_its_problem_says_what_to_do(page):
     expect(a.run_new_cell(page, "assignment.check(1)")).to_contain_text("press Run all")
     page.evaluate("jupyterapp.commands.execute('notebook:delete-cell')")
 
@@ -56,6 +58,12 @@ def test_hints_explanations_pictures_and_live_figures_work(page):
     before = figure.inner_text()
     figure.locator("table button").first.click()
     expect(figure).not_to_have_text(before, use_inner_text=True)
+
+
+def test_a_long_printout_is_whole_and_in_order(page):
+    output = a.run_new_cell(page, "for n in range(3000): print(n)\n'End'")
+    expect(output).to_contain_text("End")
+    assert re.findall(r"(?m)^\d+$|End", output.inner_text()) == [*map(str, range(3000)), "End"]
 
 
 def test_numpy_loads_when_a_cell_first_needs_it(page):
@@ -77,4 +85,4 @@ def test_a_library_that_cannot_be_reached_is_named(page, code, library):
     output = a.run_new_cell(page, code)
     expect(output).to_contain_text(f"{library} could not be fetched")
     expect(output).not_to_contain_text("Traceback")
-    expect(button(page, "Download to hand in")).to_be_enabled()
+    expect(button(page, "Download my work")).to_be_enabled()

@@ -10,6 +10,14 @@ from web.reader import button, expect
 from course_tools.content.files import write_atomic
 
 MINE = "rose_1 = 'mine'"
+HOLD_THE_STORE = """() => new Promise((held) => {
+    window.isHeld = true;
+    indexedDB.open("JupyterLite Storage - /courses/one/lite/").onsuccess = ({target}) => {
+        const files = target.result.transaction("files", "readwrite").objectStore("files");
+        const hold = () => held(window.isHeld && (files.count().onsuccess = hold) && true);
+        hold();
+    };
+})"""
 
 
 @pytest.fixture
@@ -32,7 +40,6 @@ def test_work_outlives_its_tab_follows_a_second_one_and_stays_in_its_course(page
     a.retype(other, MINE, "rose_1 = 'newer'")
     a.wait_until_saved(other)
     other.close()
-    page.evaluate("dispatchEvent(new Event('focus'))")
     has(page, "newer")
     a.wait_until_saved(page)
     a.open_notebook(page, course="../two")
@@ -83,11 +90,36 @@ def test_a_file_from_elsewhere_opens_and_replaces_nothing(page):
     expect(button(page, "Start afresh")).to_be_disabled()
 
 
+def test_a_download_has_the_students_id_and_names_blanks_before_python_starts(page):
+    notebook = json.loads(a.download(page)[1])
+    for cell in notebook["cells"]:
+        cell["source"] = cell["source"].replace("= ...", "= 1").replace("YOUR ANSWER", "Mine")
+    s.cell(notebook, "answer-2")["source"] = 'student_id = "Ann 7"\nvalue_2 = ...  # one number'
+    page.context.route("**/pyodide.asm.wasm", lambda route: None)
+    a.choose_file(page, "oddments.ipynb", notebook)
+    expect(page.locator(".ct-notice")).to_contain_text("earlier work is kept")
+    assert a.download(page)[0] == "Ann7_oddments.ipynb"
+    expect(page.locator(".ct-notice")).to_have_text("Blank or unreadable: value_2.")
+
+
 def test_a_full_store_is_announced_and_the_work_can_still_be_downloaded(page):
     page.evaluate("IDBObjectStore.prototype.put = () => { throw new Error('Full') }; 0")
     page.keyboard.insert_text(" # more")
     expect(page.get_by_text("NOT being saved")).to_be_visible()
     assert b"# more" in a.download(page)[1]
+
+
+def test_a_save_that_hangs_is_not_shown_as_saved(page):
+    a.wait_until_saved(page)
+    page.evaluate(HOLD_THE_STORE)
+    page.keyboard.insert_text(" # more")
+    expect(page.get_by_text("NOT being saved")).to_be_visible()
+    assert b"# more" in a.download(page)[1]
+    page.evaluate("window.isHeld = false")
+    expect(page.get_by_text("saved in this browser only")).to_be_visible()
+    a.wait_until_saved(page)
+    page.reload()
+    has(page, "# more")
 
 
 def test_typing_while_python_starts_is_kept_and_an_error_is_pointed_out(page):
@@ -110,24 +142,15 @@ def test_typing_while_python_starts_is_kept_and_an_error_is_pointed_out(page):
     expect(button(page, "Go to the error")).to_be_hidden()
 
 
-@pytest.mark.parametrize("rival", ["an upload", "a stale tab"])
-def test_what_jupyterlab_overwrites_is_kept(page, rival):
+def test_what_an_upload_overwrites_is_kept(page):
     theirs = a.download(page)[1].replace(b"'mine'", b"'theirs'")
     a.wait_until_saved(page)
-    if rival == "an upload":
-        file = {"name": "oddments.ipynb", "mimeType": "text/plain", "buffer": theirs}
-        with page.expect_file_chooser() as chooser:
-            page.get_by_title("Upload Files").first.click()
-        chooser.value.set_files(file)
-    else:
-        other = page.context.new_page()
-        a.open_notebook(other)
-        a.retype(other, MINE, "rose_1 = 'theirs'")
-        a.wait_until_saved(other)
-        a.retype(page, MINE, "rose_1 = 'stale'")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_title("Upload Files").first.click()
+    chooser.value.set_files({"name": "oddments.ipynb", "mimeType": "text/plain", "buffer": theirs})
     page.get_by_role("button", name="Overwrite").click()
-    expect(page.locator(".ct-notice a")).to_be_visible()
+    has(page, "theirs")
     a.wait_until_saved(page)
     page.locator(".ct-notice a").click()
     page.wait_for_url("**until*")
-    has(page, MINE if rival == "an upload" else "theirs")
+    has(page, MINE)

@@ -1,7 +1,7 @@
 // The student's notebooks in this browser's storage, and the published ones behind them.
 
 import { datedPath, haveSameWork, readNotebook } from "../notebook.js";
-import { finishSaving, isBehind } from "./saving.js";
+import { catchUp, finishSaving, otherTabs } from "./saving.js";
 
 /** @typedef {import("../notebook.js").Notebook} Notebook */
 
@@ -39,24 +39,30 @@ export async function replace(contents, path, notebook) {
   await finishSaving();
   const kept = await keep(contents, path, notebook);
   await contents.save(path, { type: "notebook", format: "json", content: notebook });
+  otherTabs.postMessage({ path });
   // A new page has a new Python, in which no old answer lingers.
   location.replace(`?${new URLSearchParams(kept ? { path, kept } : { path })}`);
 }
 
 /**
- * JupyterLab offers to overwrite a notebook with an upload, or with a tab that has fallen behind.
+ * JupyterLab offers to overwrite a notebook with an upload.
  * @param {any} contents
  * @param {(kept: string) => void} announce
  */
 export function keepWhatIsOverwritten(contents, announce) {
   const save = contents.save.bind(contents);
   contents.save = async (/** @type {string} */ path, /** @type {any} */ file) => {
-    const startsUpload = file.format === "base64" && (file.chunk ?? 1) === 1;
-    if (path.endsWith(".ipynb") && (startsUpload || (await isBehind(contents, path)))) {
-      const kept = await keep(contents, path);
-      if (kept) announce(kept);
-    }
-    return save(path, file);
+    if (!path.endsWith(".ipynb") || file.format !== "base64") return save(path, file);
+    const kept = (file.chunk ?? 1) === 1 && (await keep(contents, path));
+    if (kept) announce(kept);
+    const saved = await save(path, file);
+    if ((file.chunk ?? -1) !== -1) return saved;
+    // An upload is stored as bytes, which neither a merge nor the homework page could read.
+    const bytes = new File([JSON.stringify(await stored(contents, path))], path);
+    await save(path, { type: "notebook", format: "json", content: await readNotebook(bytes) });
+    otherTabs.postMessage({ path });
+    catchUp(path);
+    return saved;
   };
 }
 
