@@ -213,7 +213,7 @@ def type_an_answer(page: Page, address: str, name: str) -> float:
     page.goto(f"{address}homework/{name}.html", wait_until="commit")
     if name == "own":
         page.wait_for_function("document.querySelector('.ct-work:enabled')")
-        page.get_by_label("Your course id").fill("20271234")
+        page.get_by_label("Your student id").fill("20271234")
         page.keyboard.press("Enter")
     # Playwright's own waiting looks only every half second.
     page.wait_for_function(f"document.querySelector('{FIRST_BOX}:enabled')")

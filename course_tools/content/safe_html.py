@@ -36,7 +36,8 @@ _MATH_TAGS = {
     "munder", "munderover",
 }  # fmt: skip
 _MATH_ATTRIBUTES = {"display", "mathvariant", "stretchy", "fence", "accent", "linethickness"}
-_ATTRIBUTES = {"a": {"href"}, "img": {"src", "alt", "width"}, "ol": {"start"}, "mspace": {"width"}}
+_ATTRIBUTES = {"a": {"href"}, "img": {"src", "alt", "width"}, "mspace": {"width"}}
+_ATTRIBUTES |= {"ol": {"start"}, "li": {"value"}}
 
 
 def pictures_in(cell: NotebookNode, files: Mapping[Path, Path]) -> dict[str, str]:
@@ -115,12 +116,24 @@ def _markdown() -> MarkdownIt:
     # With allow_digits off, "$5 or $10" is money.
     markdown.use(dollarmath_plugin, allow_digits=False, double_inline=True, allow_labels=False)
     markdown.use(amsmath_plugin)
+    markdown.core.ruler.before("inline", "signs", _keep_signs)
     markdown.inline.ruler.before("emphasis", "times", _times)
     for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
         markdown.add_render_rule(kind, _mathematics)
     for kind in ("html_inline", "html_block"):
         markdown.add_render_rule(kind, _html_or_text)
     return markdown
+
+
+def _keep_signs(state: Any) -> None:
+    """The line "- 2" or "> 0" may be working, and "7)" names a question, so those marks stay."""
+    for k, token in enumerate(state.tokens):
+        if token.type == "list_item_open" and token.info:
+            token.attrs["value"] = token.info
+        elif token.type in ("list_item_open", "blockquote_open") and token.markup in "-+>":
+            text = next(iter(state.tokens[k + 2 : k + 3]), token)
+            if text.type == "inline" and re.match(r"[=\d]|[-.(]\d", text.content):
+                text.content = f"{token.markup}{' ' * (text.content[0] != '=')}{text.content}"
 
 
 def _times(state: Any, silent: bool) -> bool:

@@ -37,8 +37,8 @@ _SEALED = "<b>Check</b> says whether an answer can be read, and not whether it i
 _COUNTING = "The total leaves out written answers, and whatever is worked in the notebook."
 _ID_FORM = """\
 <form class="ct-id ct-card" method="dialog" autocomplete="off" {about}>
-<p>Your numbers are your own. Type your course id exactly as your instructor has it.</p>
-<div class="ct-fields"><label class="ct-entry"><span>Your course id</span>
+<p>Your numbers are your own. Type your student id exactly as your instructor has it.</p>
+<div class="ct-fields"><label class="ct-entry"><span>Your student id</span>
 <input type="text" maxlength="200" autocapitalize="off" autocorrect="off" spellcheck="false">
 </label><button class="ct-main">Start</button></div><div class="ct-status" role="status"></div>
 </form>"""
@@ -76,6 +76,7 @@ def homework_page(
         flags=" data-sealed" * setting.sealed,
         back=escape(page.top + notebook.metadata.course_tools.page),
         opening=opening,
+        other_parts=page.other_parts(),
         file=page.file(place),
         notebook=page.to_notebook("Open it in the notebook"),
         questions="\n".join(shown),
@@ -135,6 +136,14 @@ class _Page:
         address += f"&amp;cell={quote(cell)}" if cell else ""
         return f'<a class="ct-to-notebook" href="{address}">{words}</a>'
 
+    def other_parts(self) -> str:
+        links = ", ".join(
+            f'<a href="{self.top}{quote(self.handout.page(x))}">{escape(Path(x).stem)}</a>'
+            for x in self.handout.notebooks
+            if x != self.place
+        )
+        return links and f"<p>This assignment has more to do and hand in: {links}.</p>"
+
     def cell(self, cell: NotebookNode) -> str:
         if is_solution(cell):
             return self._answer(cell)
@@ -159,11 +168,12 @@ class _Page:
             about = _about(name, self.title)
             return _WRITTEN.format(about=about, title=escape(self.title), button=photo)
         if self.setting.variants and code.assigned(cell.source) == {"student_id"}:
-            return _ID_FORM.format(about=_about(name, "Your course id"))
+            return _ID_FORM.format(about=_about(name, "Your student id"))
         return f'<div class="ct-card" {_about(name, self.title)}>{self._in_notebook(name)}</div>'
 
     def _card(self, problem: PageProblem) -> str:
         title = f"Problem {problem.number}"
+        heading = f'<p class="ct-title"><b>{title}</b></p>' * (title not in self.title)
         buttons = cards.CHECK + cards.HINT * ('class="ct-hint"' in problem.html)
         has_fields = 'class="ct-part"' in problem.html
         link = self.to_notebook("Open it in the notebook", problem.cell)
@@ -171,6 +181,7 @@ class _Page:
             '<form class="ct-card" method="dialog" autocomplete="off" '
             f'aria-label="{title}" data-problem="{problem.number}" data-points="{problem.points}" '
             f"{_about(problem.cell, title, f'problem-{problem.number}')}>"
+            f"{heading}"
             f'<div class="ct-problem" tabindex="-1">{problem.html * (not self.setting.variants)}'
             '</div><div class="ct-aside"></div>'
             + (

@@ -45,7 +45,7 @@ UNREAD = {
     "another_script": ("answer-2", "", f"{MIXES}value_2 = '一'"),
     "named_entries": ("answer-2", "", "colin_2 = ['q=2/5', '60 per cent']"),
     "prose_for_a_list": ("answer-2", "", "colin_2 = 'B 3/5 and A 2/5'"),
-    "photo_in_a_written_answer": ("written-3", "", "![](attachment:page.png)"),
+    "photo_under_another": ("answer-1", "markdown", "![](attachment:page.png)"),
     "at_the_top": ("intro", "markdown", "v = 1"),
     "at_the_end": ("total", "markdown", "v = 1"),
     "under_another": ("answer-1", "markdown", "And in Q2 the value is 1."),
@@ -107,6 +107,12 @@ def graded(tmp_path_factory):
     for student, text in [("file", ""), ("file_and_no_blank", f"{MIXES}value_2 = 5")]:
         hand_in(student, "answer-2", "", text)
         s.submit(course, student, b"%PDF-1.4", "hw", "by hand.pdf")
+    for student, first in [("photo_of_one_answer", FIRST), ("photo_of_everything", "")]:
+        notebook = s.blank(course, "hw")
+        s.cell(notebook, "answer-1")["source"] = first
+        photo = {"source": "![](attachment:a.png)", "attachments": {"a.png": {"image/png": "AAAA"}}}
+        s.cell(notebook, "written-3").update(photo)
+        s.submit(course, student, notebook, "hw")
     return s.grade(course, "hw")
 
 
@@ -121,6 +127,11 @@ def test_the_marker_gets_the_text_and_the_key_and_the_score_waits(graded, studen
 @pytest.mark.parametrize("student", HARMLESS)
 def test_a_blank_with_nothing_unread_beside_it_needs_nobody(graded, student):
     assert graded[student].score >= 6 and not graded[student].flags
+
+
+def test_a_written_answers_photo_holds_up_the_problems_only_if_all_are_blank(graded):
+    assert graded["photo_of_one_answer"].unread == []
+    assert graded["photo_of_everything"].unread == ["check-1", "check-2"]
 
 
 def test_a_file_matters_only_beside_a_blank(graded):

@@ -44,6 +44,21 @@ def test_what_was_typed_is_shown(typed, shown):
     assert shown in safe_html(typed, {"attachment:image.png": DOT, "my graph.png": DOT})
 
 
+def test_a_sign_or_a_number_that_starts_a_line_is_not_lost_to_markdown():
+    html = safe_html("- 2 is the value\n+ 3\n\n> 0\n\n>= 1\n\n5) a\n7) b\n\n- words", {})
+    page = BeautifulSoup(html, "html.parser")
+    assert list(page.stripped_strings) == [
+        "- 2 is the value",
+        "+ 3",
+        "> 0",
+        ">= 1",
+        "a",
+        "b",
+        "words",
+    ]
+    assert [x["value"] for x in page.select("ol li")] == ["5", "7"]
+
+
 def test_no_mixture_of_markup_runs_a_script_or_fetches_anything():
     random = Random(0)
     for _ in range(400):

@@ -33,6 +33,7 @@ assignments:
     problems:
       - {family: solve-game, game: [[7, 2], [-1, 6]]}
       - {from: learning/5}
+      - {family: own-game, points: 4}
       - {written: Show your working., points: 2}
 """
 

@@ -33,7 +33,7 @@ def boxes(page, number, part):
 
 
 def give_id(page, student):
-    page.get_by_label("Your course id").fill(student)
+    page.get_by_label("Your student id").fill(student)
     button(page, "Start").click()
     expect(problem(page, 1).locator(".ct-part").first).to_be_visible()
 

@@ -1,6 +1,8 @@
 """The page, other tabs, files and JupyterLite all change one notebook, and none loses any of it."""
 
 import io
+import json
+import re
 from base64 import b64decode
 
 import pytest
@@ -37,6 +39,12 @@ def open_with(page, course, name="oddments", **sources):
     return notebook
 
 
+def open_latest_copy(page, words=""):
+    if not page.locator(".ct-copies[open]").count():
+        page.locator(".ct-copies summary").tap()
+    page.locator(".ct-copies button", has_text=words).first.tap()
+
+
 def test_page_to_notebook_to_page_with_a_program_and_a_photo(page, device, course):
     enter(a.problem(a.open_page(page, "coding"), 1), {"rose": ["7/12", "5/12"], "value": "11/3"})
     page.get_by_label("Your answer").fill("See the photo: $p = 7/12$")
@@ -46,7 +54,7 @@ def test_page_to_notebook_to_page_with_a_program_and_a_photo(page, device, cours
     a.problem(page, 2).get_by_role("link", name="Open it in the notebook").tap()
 
     lite.retype(page, "def next_plays_2", PROGRAM)
-    expect(lite.run_to_total(page)).to_contain_text("Total: 5 of 6")
+    expect(lite.run_to_total(page)).to_contain_text("Total: 5 of 10")
     page.get_by_role("link", name="Work in the page").tap()
 
     expect(a.boxes(page, 1, "value")).to_have_value("11/3")
@@ -55,13 +63,13 @@ def test_page_to_notebook_to_page_with_a_program_and_a_photo(page, device, cours
     file, work = a.download(page)
     assert a.source(work, "answer-2") == PROGRAM
     assert s.cell(work, "check-2")["outputs"] and not s.cell(work, "check-1")["outputs"]
-    ((name, picture),) = s.cell(work, "written-3")["attachments"].items()
-    assert a.source(work, "written-3").endswith(f"$p = 7/12$\n\n![My working](attachment:{name})")
+    ((name, picture),) = s.cell(work, "written-4")["attachments"].items()
+    assert a.source(work, "written-4").endswith(f"$p = 7/12$\n\n![My working](attachment:{name})")
     assert Image.open(io.BytesIO(b64decode(picture["image/jpeg"]))).size == (1350, 1800)
 
     other = a.open_page(device(), "coding")
     a.choose(other, "Open a file", a.as_file(file, work))
-    expect(other.locator(".ct-total")).to_have_text("3 of 3 marks")
+    expect(other.locator(".ct-total")).to_have_text("3 of 7 marks")
     expect(other.locator(".ct-photos img")).to_be_visible()
     assert a.download(other) == (file, work)
     s.submit(course, "ann", work, "coding")
@@ -132,26 +140,72 @@ def test_the_page_never_overwrites_what_it_cannot_show(page, course, line):
     button(card, "Answer it here instead").tap()
     expect(a.boxes(page, 3, "value")).to_be_empty()
     expect(a.boxes(page, 1, "value")).to_have_value("1")
-    with page.expect_download() as coming:
-        button(page, "Download the earlier work").tap()
-    assert line.encode() in coming.value.path().read_bytes()
+    a.saved(page)
+    page.reload()
+    open_latest_copy(page)
+    expect(card.locator("pre")).to_have_text(text)
 
 
 def test_an_answer_that_another_cell_sets_is_not_marked_here(page, course):
-    notebook = s.insert(s.blank(course), "answer-1", s.new_cell("value_1 = 5"))
+    sets = s.new_cell("if True:\n    x, value_1 = 4, 5\nrose_2[0] += 1")
+    reads = s.new_cell('print("value_3 =", max(rose_3), sep="")\nif value_4 >= 0: y = value_5')
+    notebook = s.insert(s.blank(course), "answer-1", sets, reads)
     a.choose(a.open_page(page), "Open a file", a.as_file("a.ipynb", notebook))
     expect(a.problem(page, 1)).to_contain_text("Another cell of your notebook also answers")
-    expect(page.locator(".ct-total")).to_have_text("0 of 24 marks")
+    expect(page.locator(".ct-total")).to_have_text("0 of 19 marks")
+
+
+def test_a_new_id_starts_the_problems_again_and_the_last_ones_work_is_kept(page, course):
+    a.give_id(a.open_page(page, "week"), "1001")
+    enter(a.problem(page, 1), a.problems_of(course, "week", "1001")[1].answers)
+    page.get_by_label("Your answer").fill("Ann's essay")
+    for same in ("\u200e01001", "١٠٠١"):
+        a.give_id(page, same)
+        expect(page.locator(".ct-total")).to_have_text("10 of 13 marks")
+    a.give_id(page, "1002")
+    expect(page.locator(".ct-id")).to_contain_text("This id has other numbers")
+    expect(page.locator(".ct-gaps")).to_contain_text("Problem 1 is blank.")
+    page.once("dialog", lambda dialog: dialog.accept())
+    button(page, "Start afresh").tap()
+    expect(page.get_by_label("Your answer")).to_be_empty()
+    a.saved(page)
+    page.reload()
+    open_latest_copy(page, "id 1001")
+    expect(page.locator(".ct-total")).to_have_text("10 of 13 marks")
+    expect(page.get_by_label("Your answer")).to_have_value("Ann's essay")
+
+
+def test_answers_follow_their_questions_when_those_are_moved_or_reworded(page, course):
+    old = s.blank(course, "coding")
+    s.cell(old, "answer-1")["source"] = "rose_1 = ...\ncolin_1 = ...\nvalue_1 = '11/3'"
+    s.cell(old, "written-4")["source"] = "My essay"
+    text = re.sub(r"(_|-|\(|Problem )1\b", r"\g<1>9", json.dumps(old["cells"][2:6]))
+    old["cells"][2:6] = json.loads(text.replace("-9, 6", "-1, 6"))
+    s.cell(old, "title-4")["source"] = "## Problem 2\n\nShow all your working."
+    a.choose(a.open_page(page, "coding"), "Open a file", a.as_file("old.ipynb", old))
+    button(page, "Use the latest questions").tap()
+    expect(page.locator(".ct-total")).to_have_text("1 of 7 marks")
+    expect(page.get_by_label("Your answer")).to_have_value("My essay")
+
+
+def test_a_page_from_before_the_site_was_published_again_brings_no_old_questions(page, course):
+    newer = open_with(page, course, problem_3='assignment.ask(3, "solve-game", seed=77)')
+    stamped = newer | {"metadata": {"course_tools": {"edition": "newer"}}}
+    page.route("**/notebooks/oddments.ipynb", lambda route: route.fulfill(json=stamped))
+    a.saved(page)
+    with page.expect_event("load"):
+        button(page, "Use the latest questions").tap()
+    assert a.stored(page)["cells"] == newer["cells"]
 
 
 def test_other_questions_are_never_answered_as_these(page, course):
     answers = {f"answer_{n}": f"rose_{n} = ...\ncolin_{n} = ...\nvalue_{n} = 9" for n in (3, 5)}
     answers["answer_5"] += "\npayoffs_5 = ..."
     old = open_with(page, course, problem_3='assignment.ask(3, "solve-game", seed=77)', **answers)
-    expect(page.get_by_text("has other questions than this page")).to_be_visible()
+    expect(page.get_by_text("does not match this page")).to_be_visible()
     expect(a.problem(page, 3)).to_be_hidden()
     assert a.download(page)[1]["cells"] == old["cells"]
-    button(page, "Take this page’s questions").tap()
+    button(page, "Use the latest questions").tap()
     expect(a.boxes(page, 5, "value")).to_have_value("9")
     expect(a.boxes(page, 3, "value")).to_be_empty()
     a.saved(page)
@@ -168,7 +222,7 @@ def test_other_questions_are_never_answered_as_these(page, course):
 def test_a_wrong_file_changes_nothing(page, course):
     a.boxes(a.open_page(page), 1, "value").fill("17/7")
     for name, content, words in [
-        ("week.ipynb", s.blank(course, "week"), "week.ipynb is not this assignment."),
+        ("week.ipynb", s.blank(course, "week"), "week.ipynb does not have this page’s"),
         ("empty.ipynb", b"", "empty.ipynb is empty or damaged."),
         ("a.pdf", b"%PDF", "a.pdf is not a notebook."),
     ]:
@@ -192,14 +246,12 @@ def test_a_photo_can_be_removed(page):
     assert cell["source"] == f"Two photos\n\n![My working](attachment:{name})"
 
 
-@pytest.mark.parametrize("release", ["v1", "v2"])
-def test_a_notebook_from_an_earlier_release_opens_whole(page, release):
-    worked = s.load(ROOT / "tests/releases" / release / "worked.ipynb")
+def test_a_notebook_from_an_earlier_release_opens_whole(page):
+    worked = s.load(ROOT / "tests/releases/v2/worked.ipynb")
     a.choose(a.open_page(page), "Open a file", a.as_file("worked.ipynb", worked))
-    # It has variants, which this assignment has not. Version 1 had another written question.
-    expect(page.get_by_text("has other questions than this page")).to_be_visible()
+    # It has variants, which this assignment has not.
+    expect(page.get_by_text("does not match this page")).to_be_visible()
     assert a.download(page)[1]["cells"] == worked["cells"]
-    button(page, "Take this page’s questions").tap()
-    kept = a.source(worked, "written") if release == "v2" else ""
-    expect(page.get_by_label("Your answer")).to_have_value(kept)
+    button(page, "Use the latest questions").tap()
+    expect(page.get_by_label("Your answer")).to_have_value(a.source(worked, "written"))
     expect(page.locator(".ct-total")).to_have_text("0 of 29 marks")

@@ -63,8 +63,8 @@ def answer(hand, card, answers):
 def test_the_grader_and_nbgrader_give_the_total_that_was_shown(page, course, tmp_path, name, by):
     hand, student = by(a.open_page(page, name)), "" if name == "oddments" else "0071234"
     if student:
-        expect(a.problem(page, 1)).to_contain_text("Give your course id")
-        hand.reach(page.get_by_label("Your course id"))
+        expect(a.problem(page, 1)).to_contain_text("Give your student id")
+        hand.reach(page.get_by_label("Your student id"))
         page.keyboard.type(student)
         hand.press(button(page, "Start"))
     problems, right = a.problems_of(course, name, student), 0
@@ -151,19 +151,18 @@ def test_a_sealed_page_says_the_same_of_a_right_answer_as_of_a_wrong_one(page, c
         seen.append(page.locator("body").text_content())
     assert seen[0] == seen[1] and not button(page, "Hint").count()
     enter(card, {"value": "0.15", "lower": "0,15", "upper": "one?"})
-    gap = "(a) has fewer than three decimal places; part (b) cannot be read; part (e) has fewer"
+    gap = (
+        "(a) needs three decimal places, if you rounded it; part (b) cannot be read; part (e) needs"
+    )
     expect(page.locator(".ct-gaps li").last).to_contain_text(gap)
 
 
-def test_a_new_id_brings_new_numbers_and_new_marks(page, course):
-    a.give_id(a.open_page(page, "week"), "ann")
-    enter(a.problem(page, 1), a.problems_of(course, "week", "ann")[1].answers)
-    expect(page.locator(".ct-total")).to_contain_text("10 of ")
-    a.give_id(page, "bob")
-    expect(page.locator(".ct-id")).to_contain_text("A new id brings new numbers.")
-    expect(page.locator(".ct-total")).to_contain_text("0 of ")
-    a.give_id(page, " ANN ")
-    expect(page.locator(".ct-total")).to_contain_text("10 of ")
+def test_a_table_made_smaller_by_mistake_loses_nothing(page):
+    card = a.problem(a.open_page(page, "coding"), 3)
+    card.get_by_label("Row B, column B").fill("\u200e7")
+    for rows in ("1", "2"):
+        card.get_by_label("Rows").select_option(rows)
+    assert '[["", ""], ["", 7]]' in a.source(a.download(page)[1], "answer-3")
 
 
 def test_a_written_answer_previews_its_mathematics_and_all_else_stays_text(page):

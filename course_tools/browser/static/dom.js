@@ -67,6 +67,20 @@ export function one(root, selector, kind) {
   return element;
 }
 
+/** @param {string} selector */
+export function find(selector) {
+  return one(document, selector, HTMLElement);
+}
+
+/**
+ * A screen reader would repeat words that are only put back.
+ * @param {Element} element
+ * @param {string} words
+ */
+export function say(element, words) {
+  if (element.textContent !== words) element.textContent = words;
+}
+
 /** @param {unknown} error */
 export function wordsOf(error) {
   return error instanceof Error ? error.message : `${error}`;

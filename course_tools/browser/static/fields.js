@@ -5,16 +5,18 @@ import { all, make, one } from "./dom.js";
 /** @typedef {null | string | string[] | string[][]} Answer */
 
 const MOST_STEPS = 50;
+/** The boxes that a table has had, so that one made smaller by mistake loses nothing. */
+const boxesOf = new WeakMap();
 
 /**
- * What the reader has entered for a part, as plain text. A blank is null.
+ * What the reader has entered for a part, less any invisible marks in pasted text. A blank is null.
  * @param {HTMLElement} part
  * @returns {Answer}
  */
 export function read(part) {
   /** @param {ParentNode} root */
   const values = (root, selector = "input") =>
-    all(root, selector, HTMLInputElement).map((input) => input.value);
+    all(root, selector, HTMLInputElement).map((input) => input.value.replace(/\p{Cf}/gu, ""));
   switch (part.dataset.kind) {
     case "number":
     case "line":
@@ -113,7 +115,12 @@ function resize(part) {
   const [rows, cols] = all(part, "select", HTMLSelectElement).map((size) => [
     ..."ABCDEFGHIJKL".slice(0, Number(size.value)),
   ]);
-  const old = all(part, "input", HTMLInputElement);
+  const table = one(part, "table", HTMLElement);
+  /** @type {HTMLInputElement[]} */
+  const old = [
+    ...new Set([...all(part, "input", HTMLInputElement), ...(boxesOf.get(table) ?? [])]),
+  ];
+  boxesOf.set(table, old);
   /** @param {string} label */
   function cell(label) {
     let input = old.find((input) => input.getAttribute("aria-label") === label);

@@ -75,7 +75,7 @@ export async function readNotebook(file) {
  * The student's id, as far as a file's name can hold it.
  * @param {Notebook} notebook
  */
-function idForName(notebook) {
+export function idForName(notebook) {
   const answers = notebook.cells.filter((cell) => cell.metadata?.nbgrader?.solution);
   const lines = answers.map(sourceOf).join("\n");
   const [, id = ""] = /^student_id *= *["']?([^"'#\n]*)/m.exec(lines) ?? [];

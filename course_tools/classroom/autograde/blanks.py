@@ -124,10 +124,14 @@ class Blanks:
 
     def _may_answer(self, typed: Typed, cell: CellResult) -> bool:
         """Text under another question is its working, unless none of that one's answers is read."""
-        if typed.question in (cell.name, "") or typed.mentions(cell.number) or typed.has_picture:
+        if typed.question in (cell.name, "") or typed.mentions(cell.number):
             return True
-        if all(x.open_parts == x.parts for x in self.problems.values()) and re.search(
-            r"\d", typed.text
+        is_all_blank = all(x.open_parts == x.parts for x in self.problems.values())
+        if is_all_blank and (typed.has_picture or re.search(r"\d", typed.text)):
+            return True
+        # A photo in a written answer is that answer's working, and its marker sees it.
+        if typed.has_picture and not any(
+            x.name == typed.question and x.pictures for x in self.written
         ):
             return True
         other = self.problems.get(typed.question)

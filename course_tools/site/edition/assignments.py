@@ -25,7 +25,7 @@ def links(handout: Handout, top: str, has_lite: bool) -> str:
     found = []
     for place in handout.notebooks:
         name = escape(place) if len(handout.notebooks) > 1 else ""
-        words = f"Do {name.removesuffix('.ipynb') or 'the homework'}"
+        words = f"Do the homework{name and ': '}{name.removesuffix('.ipynb')}"
         found.append(f'<a class="open-page" href="{top}{quote(handout.page(place))}">{words}</a> ')
         if has_lite:
             address = f"{top}lite/lab/index.html?path={quote(handout.path(place))}"

@@ -122,5 +122,9 @@ export function withAnswer(source, variable, answer) {
  * @param {string} variable
  */
 export function sets(source, variable) {
-  return new RegExp(String.raw`(^|;)[^=#\n]*\b${variable}\b[^=#\n]*=(?!=)`, "m").test(source);
+  // Neither a string, a comment nor a call's arguments can.
+  let code = source.replace(/"[^"\n]*"|'[^'\n]*'|#.*/g, "");
+  for (let before = ""; before !== code;)
+    [before, code] = [code, code.replace(/\b\([^()]*\)/g, "")];
+  return new RegExp(String.raw`\b${variable}\b[^=:;<>!\n]*=(?!=)`).test(code);
 }

@@ -1,7 +1,7 @@
 // A homework problem on a card. What is marked is always what the notebook holds.
 
 import { Card } from "../card.js";
-import { button, make, one, wordsOf } from "../dom.js";
+import { all, button, make, one, wordsOf } from "../dom.js";
 import * as fields from "../fields.js";
 import { sourceOf } from "../notebook.js";
 import { call } from "../python.js";
@@ -9,6 +9,12 @@ import { answersIn, areSetElsewhere, write } from "./answers.js";
 
 /** @typedef {import("../card.js").Marks} Marks */
 
+/** @type {Record<string, string>} */
+const GAPS = {
+  blank: "is blank",
+  unreadable: "cannot be read",
+  short: "needs three decimal places, if you rounded it",
+};
 // Of quick keystrokes, only the last is marked.
 const PAUSE_MS = 250;
 const IN_NOTEBOOK = "You have answered this in the notebook, in a way that the page cannot show:";
@@ -84,7 +90,7 @@ export class HomeworkCard extends Card {
       make(
         "p",
         { class: "ct-quiet" },
-        student ? "Drawing your numbers…" : "Give your course id above to see this problem.",
+        student ? "Drawing your numbers…" : "Give your student id above to see this problem.",
       ),
     );
     if (!student) return;
@@ -167,6 +173,10 @@ export class HomeworkCard extends Card {
     } catch {
       // The answer has a shape for which there are no fields.
     }
+    // A box that shows its 0 can be typed into without deleting that first.
+    const zeros = all(part, "[placeholder='0']", HTMLInputElement);
+    if (zeros.some((box) => box.value !== "0"))
+      for (const box of zeros) box.value = box.value.replace(/^0$/, "");
     return holds();
   }
 
@@ -182,12 +192,8 @@ export class HomeworkCard extends Card {
   }
 
   restart() {
-    const next = structuredClone(this.work.notebook);
-    Object.assign(
-      this.work.cell(this.cell, next),
-      structuredClone(this.work.cell(this.cell, this.work.published)),
-    );
-    this.work.replace(next);
+    this.work.clear([this.cell]);
+    this.status.replaceChildren("What you had written is under “Earlier copies”, at the end.");
     this.problem.focus();
   }
 
@@ -217,27 +223,22 @@ export class HomeworkCard extends Card {
     else this.status.replaceChildren(this.failure);
   }
 
-  /** What the student should know of this problem before they hand in. */
+  isBlank() {
+    if (this.answers) return this.answers.every(fields.isBlank);
+    return (
+      this.work.isUntouched(this.cell) && !areSetElsewhere(this.work, this.cell, this.variables())
+    );
+  }
+
+  /** What the student should know of this problem before they hand in, as the end of a sentence. */
   gaps() {
-    if (!this.isProgram && !this.parts().length) return "has not been shown yet";
-    if (!this.answers) {
-      const isBlank =
-        this.work.isUntouched(this.cell) &&
-        !areSetElsewhere(this.work, this.cell, this.variables());
-      return isBlank ? "is blank" : "is answered in the notebook, so check it there";
-    }
-    if (this.answers.every(fields.isBlank)) return "is blank";
+    if (this.isBlank()) return " is blank.";
+    if (!this.isProgram && !this.parts().length) return " is not shown yet.";
+    if (!this.answers) return " is answered in the notebook, so check it there.";
     if (!this.marks)
-      return this.failure ? `is saved, but not checked. ${this.failure}` : "is being checked";
-    /** @type {Record<string, string>} */
-    const words = {
-      blank: "is blank",
-      unreadable: "cannot be read",
-      short: "has fewer than three decimal places",
-    };
-    const troubled = this.marks.parts.filter(({ status }) => status in words);
-    return troubled
-      .map(({ label, status }) => `${label.toLowerCase()} ${words[status]}`)
-      .join("; ");
+      return this.failure ? ` is saved, but not checked. ${this.failure}` : " is being checked.";
+    const troubled = this.marks.parts.filter(({ status }) => status in GAPS);
+    const words = troubled.map(({ label, status }) => `${label.toLowerCase()} ${GAPS[status]}`);
+    return words.length ? `: ${words.join("; ")}.` : "";
   }
 }

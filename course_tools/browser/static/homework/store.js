@@ -44,6 +44,22 @@ function record(path, content, created) {
 }
 
 /**
+ * The copies that `datedPath` has named, each with its path.
+ * @param {string} path
+ * @returns {Promise<[string, Notebook][]>}
+ */
+export async function earlierCopies(path) {
+  const [database, start] = [await open(), path.replace(/\.ipynb$/, " until ")];
+  const files = database.transaction(FILES).objectStore(FILES);
+  const reading = files.getAll(IDBKeyRange.bound(start, `${start}\uffff`));
+  database.close();
+  return new Promise((resolve, reject) => {
+    reading.onsuccess = () => resolve(reading.result.map((file) => [file.path, file.content]));
+    reading.onerror = () => reject(reading.error);
+  });
+}
+
+/**
  * Read a notebook and write what `change` gives, by path, with no other tab's save in between.
  * @param {string} path
  * @param {(stored: Notebook | undefined) => Record<string, Notebook>} change

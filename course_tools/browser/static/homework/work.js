@@ -19,6 +19,10 @@ export class Work extends EventTarget {
   unsaved = [];
   /** Whether this notebook is still to take the place of the stored one. */
   isReplacing = false;
+  /** @type {Map<string, Notebook>} Replaced work, by its dated path, until it is stored. */
+  kept = new Map();
+  lastPath = "";
+  copies = 0;
   isFailing = false;
   /** @type {Promise<unknown>} */
   turn = Promise.resolve();
@@ -76,9 +80,25 @@ export class Work extends EventTarget {
     this.notebook = next;
     this.isReplacing = true;
     this.unsaved = [];
-    const detail = this.isWorthKeeping(earlier) ? earlier : undefined;
-    this.dispatchEvent(new CustomEvent("replace", { detail }));
+    if (this.isWorthKeeping(earlier)) this.kept.set(this.freePath(), earlier);
     this.edit(() => {});
+    this.dispatchEvent(new Event("replace"));
+  }
+
+  /** @param {string[]} names Answer cells to make blank again, once a copy of the work is kept. */
+  clear(names) {
+    const next = structuredClone(this.notebook);
+    for (const name of names) {
+      Object.assign(this.cell(name, next), structuredClone(this.cell(name, this.published)));
+    }
+    this.replace(next);
+  }
+
+  /** Two copies may be made in one second. */
+  freePath() {
+    const path = datedPath(this.path);
+    [this.copies, this.lastPath] = [path === this.lastPath ? this.copies + 1 : 1, path];
+    return this.copies > 1 ? path.replace(/\.ipynb$/, ` (${this.copies}).ipynb`) : path;
   }
 
   /** @param {Notebook} earlier */
@@ -110,6 +130,7 @@ export class Work extends EventTarget {
     if (count) this.tabs.postMessage({ path: this.path });
     if (saving !== this.notebook) return;
     this.isReplacing = false;
+    this.kept.clear();
     this.unsaved.splice(0, count);
     if (!stored || (this.unsaved.length && !this.fits(stored))) return;
     this.notebook = stored;
@@ -118,13 +139,13 @@ export class Work extends EventTarget {
 
   /** @param {Notebook | undefined} stored */
   changesTo(stored) {
-    const aside = datedPath(this.path);
     if (!stored || this.isReplacing) {
-      const kept = stored && this.isWorthKeeping(stored) ? { [aside]: stored } : {};
-      return { ...kept, [this.path]: structuredClone(this.notebook) };
+      const isKept = [...this.kept.values()].some((x) => stored && haveSameWork(x, stored));
+      if (stored && !isKept && this.isWorthKeeping(stored)) this.kept.set(this.freePath(), stored);
+      return { ...Object.fromEntries(this.kept), [this.path]: structuredClone(this.notebook) };
     }
     // Another tab has put other questions in the place of those that were answered here.
-    if (!this.fits(stored)) return { [aside]: this.notebook };
+    if (!this.fits(stored)) return { [this.freePath()]: this.notebook };
     for (const edit of this.unsaved) edit(stored);
     return { [this.path]: stored };
   }

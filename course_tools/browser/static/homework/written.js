@@ -100,7 +100,7 @@ export class Written {
   /** @param {File} file */
   async add(file) {
     const [name, data] = [
-      `photo-${Math.random().toString(36).slice(2, 10)}.jpg`,
+      `photo-${Math.random().toString(16).slice(2, 10)}.jpg`,
       await shrunk(file),
     ];
     this.edit((cell) => {
