@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from base64 import b64decode
+from base64 import b64decode, b64encode
 
 import pytest
 from classroom import submissions as s
@@ -25,6 +25,13 @@ FULL = """
         return window.hasRoom ? put.apply(this, given) : this.transaction.abort();
     };
 """
+UPLOAD = """(content) => new Promise((done) => {
+    indexedDB.open("JupyterLite Storage - /games/lite/").onsuccess = ({target}) => {
+        const files = target.result.transaction("files", "readwrite").objectStore("files");
+        files.put({type: "file", format: "base64", content}, "oddments.ipynb");
+        files.transaction.oncomplete = () => done();
+    };
+})"""
 HUNG = "IDBFactory.prototype.open = () => ({})"
 BLOCKED = "IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError'); }"
 
@@ -53,8 +60,10 @@ def test_page_to_notebook_to_page_with_a_program_and_a_photo(page, device, cours
     expect(a.problem(page, 2)).to_contain_text("next_plays_2")
     a.problem(page, 2).get_by_role("link", name="Open it in the notebook").tap()
 
+    page.wait_for_url("**/lite/**")
     lite.retype(page, "def next_plays_2", PROGRAM)
     expect(lite.run_to_total(page)).to_contain_text("Total: 5 of 10")
+    button(page, "More").tap()
     page.get_by_role("link", name="Work in the page").tap()
 
     expect(a.boxes(page, 1, "value")).to_have_value("11/3")
@@ -71,6 +80,8 @@ def test_page_to_notebook_to_page_with_a_program_and_a_photo(page, device, cours
     a.choose(other, "Open a file", a.as_file(file, work))
     expect(other.locator(".ct-total")).to_have_text("3 of 7 marks")
     expect(other.locator(".ct-photos img")).to_be_visible()
+    for cell in work["cells"]:
+        cell["metadata"].pop("trusted", None)
     assert a.download(other) == (file, work)
     s.submit(course, "ann", work, "coding")
     assert a.graded(course, "coding") == {"ann": ("graded", 6)}
@@ -255,3 +266,12 @@ def test_a_notebook_from_an_earlier_release_opens_whole(page):
     button(page, "Use the latest questions").tap()
     expect(page.get_by_label("Your answer")).to_have_value(a.source(worked, "written"))
     expect(page.locator(".ct-total")).to_have_text("0 of 29 marks")
+
+
+def test_a_notebook_that_jupyterlite_stored_as_an_upload_opens(page, course):
+    notebook = s.blank(course)
+    s.cell(notebook, "written")["source"] = "Für Rose"
+    a.boxes(a.open_page(page), 1, "value").fill("1")
+    a.saved(page)
+    page.evaluate(UPLOAD, b64encode(json.dumps(notebook, ensure_ascii=False).encode()).decode())
+    expect(a.open_page(page).get_by_label("Your answer")).to_have_value("Für Rose")

@@ -91,7 +91,8 @@ export function download(notebook, path) {
   const [file, folder] = path.split("/").reverse();
   // A chapter must not be mistaken for the homework of the same name. The notebooks in any other
   // folder make up one assignment, and the grader tells them apart by their names.
-  const id = folder ? "" : idForName(notebook);
+  const own = idForName(notebook);
+  const id = folder || file.startsWith(`${own}_`) ? "" : own;
   const name = `${folder === "chapters" ? "chapter " : id && `${id}_`}${file}`;
   // With any more exact type, some browsers add an ending of their own to the name.
   const bytes = new Blob([JSON.stringify(notebook, null, 1)], { type: "application/octet-stream" });

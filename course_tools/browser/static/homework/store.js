@@ -44,6 +44,17 @@ function record(path, content, created) {
 }
 
 /**
+ * JupyterLite stores a notebook that was uploaded to it as bytes.
+ * @param {any} file
+ * @returns {Notebook | undefined}
+ */
+function notebookIn(file) {
+  if (file?.format !== "base64") return file?.content;
+  const bytes = Uint8Array.from(atob(file.content), (byte) => byte.charCodeAt(0));
+  return JSON.parse(new TextDecoder().decode(bytes));
+}
+
+/**
  * The copies that `datedPath` has named, each with its path.
  * @param {string} path
  * @returns {Promise<[string, Notebook][]>}
@@ -74,7 +85,7 @@ export async function update(path, change) {
       const reading = files.get(path);
       transaction.onabort = () => reject(transaction.error);
       reading.onsuccess = () => {
-        const { content, created } = reading.result ?? {};
+        const [content, created] = [notebookIn(reading.result), reading.result?.created];
         const changed = change(content);
         for (const [place, notebook] of Object.entries(changed)) {
           files.put(record(place, notebook, created), place);
