@@ -34,6 +34,7 @@ def open_notebook(page, name="oddments", course="."):
 
 
 def press(target):
+    target.wait_for()
     target.tap() if target.page.evaluate("navigator.maxTouchPoints") else target.click()
 
 

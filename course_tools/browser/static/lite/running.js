@@ -244,6 +244,8 @@ export class Runner {
    */
   async #ask(question, data) {
     let answer;
+    // JupyterLab turns this off for the second notebook on a kernel.
+    this.#kernel.handleComms = true;
     const comm = this.#kernel.createComm(`course_tools.${question}`);
     comm.onClose = (/** @type {any} */ message) => ({ answer } = message.content.data ?? {});
     await comm.open(data).done;
