@@ -41,7 +41,7 @@ def test_every_imported_library_is_declared():
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition(".")[0])
     # Pyodide brings its own two.
-    libraries = imported - sys.stdlib_module_names - {"pyodide", "pyodide_js"}
+    libraries = imported - sys.stdlib_module_names - {"pyodide", "pyodide_js", "pyodide_kernel"}
     assert "sqlalchemy" in libraries
     assert not [x for x in libraries if declared.isdisjoint(map(canonicalize_name, providers[x]))]
 

@@ -131,3 +131,18 @@ def test_a_phone_gives_the_notebook_its_screen(profile):
         expect(button(page, "Open a file")).to_be_in_viewport()
         page.get_by_role("menuitem", name="Run", exact=True).tap()
         expect(page.get_by_text("Run All Cells", exact=True).last).to_be_visible()
+
+
+def test_cells_that_both_sides_add_to_a_notebook_with_no_ids_are_both_kept(profile):
+    merge = """async (versions) => {
+        const {merge} = await import("../_static/course-tools/lite/merge.js");
+        const {cells, clash} = merge(...versions);
+        return [[...cells.values()].map((cell) => cell.source), clash];
+    }"""
+    versions = [
+        {"cells": [{"cell_type": "raw", "source": x} for x in sources], "metadata": {}}
+        for sources in (["old"], ["old", "mine"], ["old", "theirs"])
+    ]
+    with profile() as page:
+        page.goto("book/oddments.html")
+        assert page.evaluate(merge, versions) == [["old", "mine"], True]

@@ -57,7 +57,7 @@ export function keepWhatIsOverwritten(contents, announce) {
     if (kept) announce(kept);
     const saved = await save(path, file);
     if ((file.chunk ?? -1) !== -1) return saved;
-    // An upload is stored as bytes, which neither a merge nor the homework page could read.
+    // Like any file that is opened, an upload must not bring scripts to the tabs that merge it.
     const bytes = new File([JSON.stringify(await stored(contents, path))], path);
     await save(path, { type: "notebook", format: "json", content: await readNotebook(bytes) });
     otherTabs.postMessage({ path });

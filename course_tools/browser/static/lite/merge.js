@@ -56,7 +56,7 @@ export function merge(base, mine, theirs) {
   let clash = false;
   for (const key of isMyOrderNew ? woven(my, their) : woven(their, my)) {
     const [was, a, b] = [old, my, their].map((version) => version.get(key));
-    const cell = a && b ? mergeCell(was ?? a, a, b) : (a ?? b);
+    const cell = a && b ? mergeCell(was ?? b, a, b) : (a ?? b);
     // A deletion stands, unless the other side has worked in that cell.
     if (!cell || (!(a && b) && was && same(workIn(was), workIn(cell)))) continue;
     cells.set(key, cell);
