@@ -28,7 +28,7 @@ _NOT_FOR_A_PAGE = re.compile(
     r"Double-click the cell below and write your answer in it\. ?",
     re.DOTALL,
 )
-_SHARED_SCRIPTS = ("card.js", "dom.js", "fields.js", "notebook.js", "python.js")
+_SHARED_SCRIPTS = ("card", "dom", "fields", "notebook", "notebook-store", "python")
 _HOW_TO_TYPE = (
     "Type fractions such as 2/7, or decimals to three places. In a mix, an empty box is 0."
 )
@@ -89,14 +89,15 @@ def homework_page(
 
 def _head(top: str, python: Mapping[str, str]) -> str:
     folder = f"{top}_static/course-tools"
-    own = sorted(f"homework/{x.name}" for x in STATIC.glob("homework/*.js"))
+    own = sorted(f"homework/{x.stem}" for x in STATIC.glob("homework/*.js"))
+    scripts = [*own, *_SHARED_SCRIPTS]
     sheets = ("pieces", "page", "homework/homework")
     places = " ".join(f'{name}="{escape(value)}"' for name, value in python.items())
     return "\n".join(
         [
             *(f'<link rel="stylesheet" href="{folder}/{x}.css">' for x in sheets),
             # Or each script would be asked for only when the one that imports it had arrived.
-            *(f'<link rel="modulepreload" href="{folder}/{x}">' for x in (*own, *_SHARED_SCRIPTS)),
+            *(f'<link rel="modulepreload" href="{folder}/{x}.js">' for x in scripts),
             f'<script type="module" src="{folder}/homework/page.js" {places}></script>',
         ]
     )

@@ -13,7 +13,7 @@ from course_tools.content.paper import set_paper
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 _STORED = """async (path) => {
-    const {update} = await import("../_static/course-tools/homework/store.js");
+    const {update} = await import("../_static/course-tools/notebook-store.js");
     return update(path, () => ({}));
 }"""
 

@@ -13,7 +13,7 @@ from course_tools.content.files import write_atomic
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk"
 PIXEL += "+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 AS_THE_PAGE = """async ([changes, tell]) => {
-    const {update} = await import("../../_static/course-tools/homework/store.js");
+    const {update} = await import("../../_static/course-tools/notebook-store.js");
     const path = "oddments.ipynb";
     await update(path, (notebook) => {
         for (const cell of notebook.cells) Object.assign(cell, changes[cell.id]);

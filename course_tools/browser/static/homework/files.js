@@ -2,7 +2,7 @@
 
 import { button, find, make, one, say, wordsOf } from "../dom.js";
 import { download, idForName, readNotebook } from "../notebook.js";
-import { earlierCopies } from "./store.js";
+import { earlierCopies } from "../notebook-store.js";
 import { carriedOver, isSameAssignment } from "./versions.js";
 
 /** @typedef {import("./work.js").Work} Work */

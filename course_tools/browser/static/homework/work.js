@@ -2,7 +2,7 @@
 // another tab or JupyterLite has saved meanwhile stays.
 
 import { datedPath, haveSameWork, nameOf, sourceOf } from "../notebook.js";
-import { update } from "./store.js";
+import { update } from "../notebook-store.js";
 import { haveSameQuestions } from "./versions.js";
 
 /**

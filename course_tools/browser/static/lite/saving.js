@@ -1,7 +1,7 @@
 // Saves a document at every change, and takes up what another tab or the homework page has saved.
 // JupyterLab's own autosave waits two minutes, and then offers to drop one tab's work.
 
-import { update } from "../homework/store.js";
+import { update } from "../notebook-store.js";
 import { datedPath } from "../notebook.js";
 import { merge, same, takeUp } from "./merge.js";
 

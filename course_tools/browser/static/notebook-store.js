@@ -1,8 +1,8 @@
 // JupyterLite's own store of files. The page keeps its notebook there, so that both show one work.
 
-/** @typedef {import("../notebook.js").Notebook} Notebook */
+/** @typedef {import("./notebook.js").Notebook} Notebook */
 
-const DATABASE = `JupyterLite Storage - ${new URL("../../../lite/", import.meta.url).pathname}`;
+const DATABASE = `JupyterLite Storage - ${new URL("../../lite/", import.meta.url).pathname}`;
 const FILES = "files";
 
 /**
