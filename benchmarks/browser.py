@@ -212,11 +212,11 @@ def type_an_answer(page: Page, address: str, name: str) -> float:
     start = time.perf_counter()
     page.goto(f"{address}homework/{name}.html", wait_until="commit")
     if name == "own":
-        page.wait_for_function("document.querySelector('.ct-work:enabled')")
+        page.wait_for_function("document.querySelector('.ct-work:enabled')", polling=50)
         page.get_by_label("Your student id").fill("20271234")
         page.keyboard.press("Enter")
     # Playwright's own waiting looks only every half second.
-    page.wait_for_function(f"document.querySelector('{FIRST_BOX}:enabled')")
+    page.wait_for_function(f"document.querySelector('{FIRST_BOX}:enabled')", polling=50)
     page.locator(FIRST_BOX).first.fill("1")
     return 1000 * (time.perf_counter() - start)
 

@@ -1,11 +1,11 @@
 """Every family of problems by name, the book's and an instructor's own, and drawing from one."""
 
 import inspect
-from collections.abc import Callable
-from difflib import get_close_matches
+import json
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import get_data, iter_modules
 from typing import Any
 
 from ..errors import GameError, quote
@@ -23,10 +23,19 @@ _MAX_DRAWS = 5000
 _OWN_FAMILIES: dict[str, Family] = {}
 
 
+def _chapters(mentioning: str = "") -> Iterator[Chapter]:
+    """Those whose code has this text. In a browser, reading all takes less than importing one."""
+    for module in iter_modules(families.__path__):
+        if mentioning.encode() in (get_data(families.__name__, f"{module.name}.py") or b""):
+            yield import_module(f"{families.__name__}.{module.name}").chapter
+
+
 @cache
-def _chapters() -> list[Chapter]:
-    modules = iter_modules(families.__path__, f"{families.__name__}.")
-    return [import_module(module.name).chapter for module in modules]
+def _built_in_family(name: str) -> Family | None:
+    likely = (
+        x for chapter in _chapters(json.dumps(name)) for x in chapter.families if x.name == name
+    )
+    return next(likely, None) or built_in().get(name)
 
 
 @cache
@@ -92,14 +101,16 @@ def exercise(
     >>> problem.mark(rose=["7/12", "5/12"], colin=[1/3, 2/3], value="11/3").score
     3.0
     """
-    if not isinstance(name, str) or name not in catalogue():
+    chosen = isinstance(name, str) and (_OWN_FAMILIES.get(name) or _built_in_family(name))
+    if not chosen:
+        from difflib import get_close_matches
+
         guess = get_close_matches(str(name), names(), n=1)
         advice = f"Did you mean {guess[0]!r}?" if guess else "exercises.names() lists them."
         raise GameError(f"There is no exercise called {quote(str(name))}. {advice}")
     if isinstance(seed, bool) or not (isinstance(seed, str) or hasattr(seed, "__index__")):
         raise GameError("A seed is a whole number or a piece of text.")
     seed = seed if isinstance(seed, str) else int(seed)
-    chosen = catalogue()[name]
     if game is not None:
         options["game"] = as_game(game)
     for option in options.keys() - list(inspect.signature(chosen.build).parameters)[1:]:

@@ -1,5 +1,14 @@
 // The web worker. Its first message says where Python is, and each later one is a call.
 
+// Importing makes little garbage, and looking for it would only add to the wait.
+const START = `
+import gc
+gc.disable()
+from course_tools.browser.bridge import call_json
+gc.freeze()
+gc.enable()
+call_json`;
+
 /** @param {unknown} error */
 function fail(error) {
   self.postMessage({ failure: `${error}` });
@@ -47,7 +56,7 @@ self.onmessage = async ({ data: places }) => {
   try {
     const [python, core] = await Promise.all([startPyodide(places.pyodide), download(places.core)]);
     python.unpackArchive(core, "zip");
-    const call = python.runPython("from course_tools.browser.bridge import call_json; call_json");
+    const call = python.runPython(START);
     self.onmessage = ({ data }) => {
       try {
         self.postMessage({ reply: call(data.name, data.options) });
