@@ -5,7 +5,7 @@
 const NUMBER = String.raw`(?:\d{0,15}\.\d{1,20}|0|[1-9]\d{0,14})`;
 const TOKEN = new RegExp(
   [
-    String.raw`(?<space>[ \t]+|#[^\r\n]*)`,
+    String.raw`(?<space>[ \t]+|\r(?=\n)|#[^\r\n]*)`,
     String.raw`(?<number>(?:- *)?${NUMBER}(?: */ *[1-9]\d{0,14})?)(?![\w./])`,
     String.raw`(?<text>"(?:[^"\\\p{Cc}]|\\["\\bfnrt]|\\u[\da-fA-F]{4})*"|'[^'\\\p{Cc}]*')`,
     String.raw`(?<name>[\p{L}_][\p{L}\d_]*)`,
