@@ -1,10 +1,12 @@
 """Why Python has no answer under a name, though the student may think that they gave one."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..wording import listed
 from .answers.plain import is_blank, to_plain
 from .marking.marker import Marks
 from .question import Names
@@ -62,6 +64,18 @@ def slips(number: int, names: Names, variables: Mapping[str, object], runs: Runs
         note = f"`{unset[0]}` has no value. Run the answer cell above, with all of its names in it."
         return Slips(note, found)
     return Slips("", found)
+
+
+def answered_twice(variables: Iterable[str], runs: Runs) -> str:
+    """Which of two cells counts depends on the order in which they run."""
+    # With no ids, two runs may be two texts of one cell.
+    cells = [re.sub(r"(?m)^\w+ *= *\.\.\..*", "", x.source) for x in runs.latest if x.cell_id]
+    counts = Counter(name for source in cells for name in names_set(source))
+    twice = listed([f"`{x}`" for x in variables if counts[x] > 1] or [""])
+    return twice and (
+        f"More than one cell sets {twice}, so the wrong one may be marked. Keep your answer in "
+        "its answer cell, and delete the other."
+    )
 
 
 def how_to_type(line: str) -> str:

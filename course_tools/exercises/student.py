@@ -9,7 +9,7 @@ from typing import Any
 from ..wording import listed
 from .question import Names
 from .runs import runs_for
-from .slips import Slips, slips
+from .slips import Slips, answered_twice, slips
 
 NO_ID = (
     "Your numbers depend on your course id. Fill in `student_id` at the top of the notebook, "
@@ -65,7 +65,9 @@ class Student:
         """For a check: what kept answers from reaching Python."""
         for run in self._runs.latest:
             run.problem = number if run.problem is None else run.problem
-        return slips(number, names, self._variables, self._runs)
+        found = slips(number, names, self._variables, self._runs)
+        twice = answered_twice(names.values(), self._runs)
+        return found._replace(note=f"{twice} {found.note}".strip())
 
     def slips_in(self, problems: Mapping[int, Names]) -> str:
         """For a total: which problems have answers that did not reach Python."""
@@ -75,7 +77,8 @@ class Student:
             if slips(number, names, self._variables, self._runs).parts
         ]
         words = f"In {listed(found)}, something that you typed does not count. The check says why."
-        return words if found else ""
+        twice = answered_twice((x for y in problems.values() for x in y.values()), self._runs)
+        return f"{twice} {words * bool(found)}".strip()
 
     def written(self, variable: str) -> str:
         """An answer as it was typed, with the decimals in its value if it was worked out."""

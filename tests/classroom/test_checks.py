@@ -191,6 +191,16 @@ def test_an_answer_in_a_new_cell_is_pointed_out(work, front_end, source, advice)
     assert advice in work.run("check-2") and advice not in work.run("check-1")
 
 
+def test_the_check_and_the_total_name_an_answer_that_two_cells_give(work):
+    warning, scratch = "More than one cell sets value_2,", s.new_cell("value_2 = 9")
+    work.desk.run(scratch)
+    assert "More than one" not in work.answer(RIGHT.replace("17/7", "..."))
+    assert warning in work.answer(RIGHT) and warning in work.run("total")
+    scratch["source"] = "print(value_2)"
+    work.desk.run(scratch)
+    assert "More than one" not in work.answer(RIGHT) + work.run("total")
+
+
 @pytest.mark.parametrize("source", source_notebooks(), ids=lambda path: path.stem)
 def test_an_untouched_answer_cell_has_no_slip(source):
     cells = [x.source for x in student_copy(source).cells if x.id.startswith("answer-")]

@@ -136,7 +136,19 @@ def test_whatever_is_typed_is_written_as_that_text_and_nothing_else(written):
 
 def test_the_page_reads_a_cell_as_python_does_or_not_at_all(written):
     random = Random(5)
-    pieces = [*"[](),,-/. \n#1203", "...", "'A'", '"b"', "1/2", "0.5", ", ", "\nb = ", "\\", "e", "\r\n"]
+    pieces = [
+        *"[](),,-/. \n#1203",
+        "...",
+        "'A'",
+        '"b"',
+        "1/2",
+        "0.5",
+        ", ",
+        "\nb = ",
+        "\\",
+        "e",
+        "\r\n",
+    ]
     values = ["".join(random.choices(pieces, k=random.randint(1, 7))) for _ in range(30_000)]
     sources = [f"a = {random.choice(['{}', '[{}]', '({})']).format(x)}" for x in values]
     shown = [(source, read) for source, read in written([[x, {}] for x in sources]) if read]
