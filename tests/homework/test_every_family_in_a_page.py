@@ -11,7 +11,6 @@ from bs4 import BeautifulSoup
 from classroom import submissions as s
 from homework import student as a
 from web.reader import typed
-from web.small_book import FAMILIES
 
 from course_tools.browser import homework
 from course_tools.browser.widget import STATIC
@@ -19,9 +18,11 @@ from course_tools.classroom.course import Course, create_course
 from course_tools.cli import main
 from course_tools.content.files import write_atomic
 from course_tools.exercises.answers.forms import AnyMix, Choice, Choices
+from course_tools.exercises.catalogue import built_in
 from course_tools.site.edition.model import Handout
 from course_tools.site.homework import homework_page
 
+FAMILIES = [name for name, family in built_in().items() if family.kind != "program"]
 ODD = [
     *("", " ", "...", "0", "-0", "007", "1e3", "1_0", "0,5", "1,000", "50%", "1 1/2", "−3", "½"),
     *("1/0", "9" * 40, "9**9**9", "２", "A", "None", "True", "[1, 2]", "(", "x?", "%time", "!ls"),
