@@ -4,7 +4,6 @@ No code of the student's runs here. Their answers arrive as data, as the page wr
 """
 
 import json
-import re
 from base64 import b64decode
 from contextlib import suppress
 from functools import lru_cache
@@ -51,9 +50,7 @@ def mark(setting: str, student: str, number: int, answers: dict[str, Any]) -> di
     parts = []
     for k, (name, form) in enumerate(problem.forms(number).items()):
         answer = answers.get(name)
-        # A phone's keypad may offer only a decimal comma.
-        text = re.sub(r"(?<=\d),(?=\d)", ".", str(answer))
-        verdict = legibility(form, to_plain(answer), text, typed=False)
+        verdict = legibility(form, to_plain(answer), str(answer), typed=False)
         parts.append({"name": name, "label": f"Part {part_tag(k)}", **verdict._asdict()})
     readable = sum(part["status"] in ("readable", "short") for part in parts)
     return {"summary": f"{readable} of {len(parts)} can be read.", "parts": parts}
