@@ -40,6 +40,11 @@ UNREAD = {
     "in_the_question": ("title-2", "+", "\n\nThe value is 1"),
     "in_the_check": ("check-2", "+", "\n# v = 1"),
     "in_the_call": ("check-2", "", "assignment.check(2, value_2=1)"),
+    "a_dash": ("answer-2", "", f"{MIXES}value_2 = '-'"),
+    "nonsense": ("answer-2", "", f"{MIXES}value_2 = 'import os; x = 7 ('"),
+    "nonsense_in_a_list": ("answer-2", "", "colin_2 = ['2/5', 'abc']"),
+    "another_language": ("answer-2", "", f"{MIXES}value_2 = 'eins'"),
+    "half_filled": ("answer-2", "", "colin_2 = ['2/5', '']"),
     "in_a_sentence": ("answer-2", "", f"{MIXES}value_2 = 'v = 5 over 5'"),
     "a_sum_in_quotes": ("answer-2", "", f"{MIXES}value_2 = '4×2/5 − 3/5'"),
     "another_script": ("answer-2", "", f"{MIXES}value_2 = '一'"),
@@ -65,10 +70,6 @@ HARMLESS = {
     "hint": ("check-2", "code", "assignment.hint(2)"),
     "imports": ("check-2", "code", "from fractions import Fraction"),
     "read_and_wrong": ("answer-2", "", "colin_2 = [25%, 75%]"),
-    "a_dash": ("answer-2", "", f"{MIXES}value_2 = '-'"),
-    "nonsense": ("answer-2", "", f"{MIXES}value_2 = 'import os; x = 7 ('"),
-    "nonsense_in_a_list": ("answer-2", "", "colin_2 = ['2/5', 'abc']"),
-    "half_filled": ("answer-2", "", "colin_2 = ['2/5', '']"),
     "division_by_zero": ("answer-2", "", f"{MIXES}value_2 = 1/0"),
     "anothers_working": ("answer-1", "markdown", "I took 4 - (-1) = 5 first."),
     "written_answer": ("written-3", "", "If p = 1/2 she is safe."),
@@ -129,8 +130,8 @@ def test_a_blank_with_nothing_unread_beside_it_needs_nobody(graded, student):
     assert graded[student].score >= 6 and not graded[student].flags
 
 
-def test_a_written_answers_photo_holds_up_the_problems_only_if_all_are_blank(graded):
-    assert graded["photo_of_one_answer"].unread == []
+def test_a_written_answers_photo_may_answer_any_blank_problem(graded):
+    assert graded["photo_of_one_answer"].unread == ["check-2"]
     assert graded["photo_of_everything"].unread == ["check-1", "check-2"]
 
 

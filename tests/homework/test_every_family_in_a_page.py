@@ -120,7 +120,7 @@ def test_the_graders_give_what_the_page_showed_for_every_family(written, tmp_pat
     expected = {x: pytest.approx(total, abs=0.011) for x, total in totals.items()}
     graded = a.graded(course, "all")
     assert {x: total for x, (_, total) in graded.items()} == expected
-    # An odd entry may hold the right figure, and then it waits for a marker.
+    # An entry that cannot be read may still be right, so it waits for a marker.
     assert [graded[x][0] for x in ("right", "wrong")] == ["graded"] * 2
     assert {x: a.autograded(plain, "all", x) for x in totals} == expected
 

@@ -84,7 +84,8 @@ def test_page_to_notebook_to_page_with_a_program_and_a_photo(page, device, cours
         cell["metadata"].pop("trusted", None)
     assert a.download(other) == (file, work)
     s.submit(course, "ann", work, "coding")
-    assert a.graded(course, "coding") == {"ann": ("graded", 6)}
+    # Problem 3 is blank, and its answer may be in the photo.
+    assert a.graded(course, "coding") == {"ann": ("needs-attention", 6)}
 
 
 def test_two_tabs_keep_each_others_work_through_a_reload(page):

@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from nbformat import NotebookNode
 
@@ -25,7 +24,6 @@ from ..collect.files import download_digest
 from ..course.master import Master
 from ..course.results import CellResult
 from ..flags import Code, Flag
-from .loose import loose_readings
 from .reader import evaluate
 from .repair import Repaired
 from .unread import Typed, feeding, has_prose, typed_by_student, unread_in
@@ -124,14 +122,10 @@ class Blanks:
 
     def _may_answer(self, typed: Typed, cell: CellResult) -> bool:
         """Text under another question is its working, unless none of that one's answers is read."""
-        if typed.question in (cell.name, "") or typed.mentions(cell.number):
+        if typed.question in (cell.name, "") or typed.mentions(cell.number) or typed.has_picture:
             return True
-        is_all_blank = all(x.open_parts == x.parts for x in self.problems.values())
-        if is_all_blank and (typed.has_picture or re.search(r"\d", typed.text)):
-            return True
-        # A photo in a written answer is that answer's working, and its marker sees it.
-        if typed.has_picture and not any(
-            x.name == typed.question and x.pictures for x in self.written
+        if all(x.open_parts == x.parts for x in self.problems.values()) and re.search(
+            r"\d", typed.text
         ):
             return True
         other = self.problems.get(typed.question)
@@ -142,8 +136,7 @@ class Blanks:
         """Another problem's variable, set under this one, may have been copied by mistake."""
         strangers = {x for x, owner in self.master.owners.items() if owner != cell.name}
         read = self._read - strangers if typed.question == cell.name else self._read
-        lines = unread_in(typed, self.master, read)
-        return [x for x in lines if not (self._is_wrong(x, cell) or self._is_nonsense(x, cell))]
+        return [x for x in unread_in(typed, self.master, read) if not self._is_wrong(x, cell)]
 
     def _could_earn(self, text: str, cell: CellResult) -> bool:
         """Whether an open part's answer might be in it. Any words might give any number."""
@@ -166,7 +159,7 @@ class Blanks:
 
         return any(could_hold(x) for x in self.checks[cell.name].problem.parts if x.name in lacking)
 
-    def _gains(self, cell: CellResult, part: str, answer: Any) -> bool:
+    def _gains(self, cell: CellResult, part: str, answer: str) -> bool:
         """A sum such as 3 - 4/7 is worked out first."""
         with suppress(Exception):
             answer = str(evaluate(ast.parse(answer.strip(), mode="eval").body, {}))
@@ -184,19 +177,6 @@ class Blanks:
         status = next(x.status for x in marks.parts if x.name == parts[found[1]])
         is_read = status == "wrong" or found[2] == "None"
         return is_read and marks.score <= (cell.score or 0) + 1e-3
-
-    def _is_nonsense(self, line: str, cell: CellResult) -> bool:
-        """Whether it is `value_1 = "abc"`, which cannot be read and holds no answer."""
-        check, (name, _, text) = self.checks[cell.name], line.partition(" = ")
-        unreadable = {x.name for x in cell.parts if x.status == "unreadable"}
-        for part in check.problem.parts:
-            if part.name in unreadable and check.variables.get(part.name) == name:
-                with suppress(ValueError, TypeError, SyntaxError):
-                    readings = loose_readings(part, ast.literal_eval(text))
-                    return bool(readings) and not any(
-                        self._gains(cell, part.name, x) for x in readings or ()
-                    )
-        return False
 
     def _show(self, cell: CellResult, near: Sequence[Typed], files: Mapping[Path, Path]) -> None:
         texts = [x.text for x in near] + [f"Also handed in: {x.as_posix()}" for x in files]
